@@ -1,0 +1,221 @@
+"""The normal form: sums of rational multiples of products of rational powers of atoms.
+
+An atom stands for the *magnitude* of a quantity. Where the quantity u may be negative it is
+written sign(u) * |u|, so that x^2 and |x|^2 are one monomial. A sign only ever stands beside
+a positive power of its magnitude, or a magnitude that is not 0, so sign(0) never matters.
+"""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from math import floor
+
+from flint import fmpz
+
+from prover import limits
+from prover.errors import TooLargeError
+
+# Larger powers of a number stay unevaluated: a counterexample may hold 2^(10^13).
+_EVALUATED_BITS = 4096
+
+
+class Atom:
+    """A quantity that the normal form does not open.
+
+    ``kind`` is "number" (a prime, or a large number that was not factored), "name", "sign"
+    (of the atom ``of``), "group" (a bracketed sum), or an operator of the syntax: "sum", "E",
+    "max", "min", "greatest", "least". ``parts`` holds the operands.
+    """
+
+    __slots__ = ("_hash", "constant", "key", "kind", "label", "of", "parts", "signed", "varies")
+
+    def __init__(
+        self,
+        kind: str,
+        parts: tuple["Poly", ...] = (),
+        *,
+        label: str | int = "",
+        of: "Atom | None" = None,
+        signed: bool = False,
+        varies: bool = False,
+    ) -> None:
+        self.kind, self.parts, self.label, self.of = kind, parts, label, of
+        self.signed = signed  # may be negative
+        self.varies = varies  # differs from entry to entry
+        self.constant: bool = kind == "number" or (kind == "group" and parts[0].constant)
+        self.key = (kind, label, parts, of)
+        self._hash: int = hash(self.key)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Atom) and self.key == other.key)
+
+    @property
+    def sign(self) -> "Atom":
+        return Atom("sign", of=self, varies=self.varies)
+
+    @property
+    def body(self) -> "Monomial":
+        """What an aggregate runs over."""
+        return self.parts[0].single()[0]
+
+    def order(self) -> tuple[object, ...]:
+        """A sort key that is the same in every run."""
+        inside = (self.of.order(),) if self.of else tuple(part.order() for part in self.parts)
+        return self.kind, self.label, inside
+
+
+class Monomial(dict[Atom, Fraction]):
+    """Atoms and their exponents, none 0. Never changed once made."""
+
+    __slots__ = ("_hash",)
+
+    def __init__(self, powers: Mapping[Atom, Fraction] | Iterable[tuple[Atom, Fraction]] = ()):
+        super().__init__(powers)
+        self._hash = hash(frozenset((a, e.numerator, e.denominator) for a, e in self.items()))
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return self._hash
+
+    @property
+    def signed(self) -> bool:
+        return any(atom.kind == "sign" for atom in self)
+
+    def order(self) -> tuple[object, ...]:
+        return tuple(sorted((atom.order(), power) for atom, power in self.items()))
+
+
+class Poly(dict[Monomial, Fraction]):
+    """Monomials and their coefficients, none 0. Never changed once made."""
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self))
+
+    def __add__(self, other: "Poly") -> "Poly":
+        return total([self, other])
+
+    def __neg__(self) -> "Poly":
+        return self.scaled(Fraction(-1))
+
+    def __sub__(self, other: "Poly") -> "Poly":
+        return total([self, -other])
+
+    def __mul__(self, other: "Poly") -> "Poly":
+        if min(len(self), len(other)) > 1 and len(self) * len(other) > 10 * limits.EXPANDED_TERMS:
+            raise TooLargeError(f"expands to more than {limits.EXPANDED_TERMS:,} terms")
+        return total(
+            term(a * b, [*left.items(), *right.items()])
+            for left, a in self.items()
+            for right, b in other.items()
+        )
+
+    def scaled(self, factor: Fraction) -> "Poly":
+        return Poly({m: c * factor for m, c in self.items()} if factor else {})
+
+    def terms(self) -> list["Poly"]:
+        return [Poly({monomial: coefficient}) for monomial, coefficient in self.items()]
+
+    def single(self) -> tuple[Monomial, Fraction]:
+        (only,) = self.items()
+        return only
+
+    def atoms(self) -> list[Atom]:
+        return list(dict.fromkeys(atom for monomial in self for atom in monomial))
+
+    @property
+    def varies(self) -> bool:
+        return any(atom.varies for monomial in self for atom in monomial)
+
+    @property
+    def constant(self) -> bool:
+        return all(atom.constant for monomial in self for atom in monomial)
+
+    @property
+    def rational(self) -> Fraction | None:
+        return None if any(self) else self.get(UNIT, Fraction(0))
+
+    @property
+    def unsigned(self) -> bool:
+        """No term can be negative."""
+        return all(c > 0 and not monomial.signed for monomial, c in self.items())
+
+    def order(self) -> tuple[object, ...]:
+        return tuple(sorted((monomial.order(), c) for monomial, c in self.items()))
+
+
+UNIT = Monomial()
+ZERO = Poly()
+ONE = Poly({UNIT: Fraction(1)})
+LENGTH = Atom("sum", (ONE,))
+
+
+def constant(value: Fraction | int) -> Poly:
+    return ONE.scaled(Fraction(value))
+
+
+def alone(atom: Atom) -> Poly:
+    return Poly({Monomial({atom: Fraction(1)}): Fraction(1)})
+
+
+def total(polys: Iterable[Poly]) -> Poly:
+    terms: dict[Monomial, Fraction] = {}
+    for poly in polys:
+        for monomial, coefficient in poly.items():
+            terms[monomial] = terms[monomial] + coefficient if monomial in terms else coefficient
+    return Poly({monomial: c for monomial, c in terms.items() if c})
+
+
+def term(coefficient: Fraction, factors: Iterable[tuple[Atom, Fraction]]) -> Poly:
+    """One term, with equal atoms merged and whole powers of numbers in the coefficient."""
+    powers: dict[Atom, Fraction] = {}
+    for atom, power in factors:
+        powers[atom] = powers[atom] + power if atom in powers else power
+    for atom, power in powers.items():
+        if atom.kind == "sign":
+            powers[atom] = power % 2
+        elif isinstance(atom.label, int) and _is_small(atom.label, power):
+            coefficient *= Fraction(atom.label) ** floor(power)
+            powers[atom] = power % 1
+    return Poly({Monomial((a, e) for a, e in powers.items() if e): coefficient})
+
+
+def magnitude(poly: Poly) -> Poly:
+    """The sum of the absolute values of the terms."""
+    if poly.unsigned:
+        return poly
+    return total(
+        Poly({Monomial((a, e) for a, e in monomial.items() if a.kind != "sign"): abs(c)})
+        for monomial, c in poly.items()
+    )
+
+
+def power_product(factors: Iterable[tuple[Poly, Fraction]]) -> Poly:
+    """The product of powers of the magnitudes of single terms."""
+    powers: list[tuple[Atom, Fraction]] = []
+    for base, exponent in factors:
+        monomial, coefficient = base.single()
+        powers += [(a, e * exponent) for a, e in monomial.items() if a.kind != "sign"]
+        if coefficient != 1:
+            powers += [(a, e * exponent) for a, e in _factors(abs(coefficient.numerator))]
+            powers += [(a, -e * exponent) for a, e in _factors(coefficient.denominator)]
+    return term(Fraction(1), powers)
+
+
+def quotient(above: Poly, below: Poly) -> Poly:
+    return power_product([(above, Fraction(1)), (below, Fraction(-1))])
+
+
+def _is_small(base: int, power: Fraction) -> bool:
+    return -1 < power <= 1 or base.bit_length() * abs(power) <= _EVALUATED_BITS or power == -1
+
+
+@lru_cache(maxsize=4096)
+def _factors(number: int) -> list[tuple[Atom, int]]:
+    # A large cofactor is left whole. That can hide an equality, but never makes a false one.
+    whole = fmpz(number)
+    factors = whole.factor() if number.bit_length() <= 80 else whole.factor(trial_limit=500)
+    return [(Atom("number", label=int(base)), int(power)) for base, power in factors]

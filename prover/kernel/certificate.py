@@ -1,0 +1,119 @@
+"""Proofs and refutations, and the check that every verdict passes."""
+
+from dataclasses import dataclass
+
+from prover.errors import CertificateError
+from prover.kernel.context import Context, Fact
+from prover.kernel.rules import Step, check_step
+from prover.kernel.syntax import Expr, Relation, Statement
+from prover.kernel.valuation import Instance, Valuation
+
+
+@dataclass(frozen=True)
+class Proof:
+    """Steps S1, S2, ... from the hypotheses ``used``, numbered from 1.
+
+    ``constant`` is the C with which each ``<~`` of the claim holds.
+    """
+
+    statement: Statement
+    steps: tuple[Step, ...]
+    used: tuple[int, ...] = ()
+    constant: Expr | None = None
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """The claim's link number ``link`` fails at ``counterexample``.
+
+    ``family`` depends on a whole number t, and beats every constant factor as t grows. It
+    alone refutes a ``<~``.
+    """
+
+    statement: Statement
+    link: int
+    counterexample: Instance | None
+    family: Instance | None = None
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """No certificate: ``reason`` says which part could not be decided."""
+
+    statement: Statement
+    reason: str
+
+
+def goals(statement: Statement, constant: Expr | None) -> list[Relation]:
+    """The inequalities that make up the claim."""
+    needed = []
+    for link in statement.claim:
+        small, big = link.sides
+        if link.op == "==":
+            needed += [Relation(small, "<=", big), Relation(big, "<=", small)]
+        elif link.up_to_constant and constant is not None:
+            needed.append(Relation(small, "<=", Expr("mul", (constant, big))))
+        elif link.op in ("<=", "<", ">=", ">"):
+            needed.append(link)
+        else:
+            raise CertificateError(f"nothing here can establish {link.op}")
+    return needed
+
+
+def verify(certificate: Proof | Refutation) -> None:
+    """Return only if the certificate establishes its verdict on its statement."""
+    statement = certificate.statement
+    if not statement.claim or any(h.up_to_constant for h in statement.hypotheses):
+        raise CertificateError("the statement needs a claim, and hypotheses without <~")
+    if isinstance(certificate, Proof):
+        _verify_proof(certificate)
+    else:
+        _verify_refutation(certificate)
+
+
+def _verify_proof(proof: Proof) -> None:
+    statement = proof.statement
+    given = {f"H{k}": h for k, h in enumerate(statement.hypotheses, 1) if k in proof.used}
+    if len(given) != len(proof.used):
+        raise CertificateError("the list of hypotheses used does not match the statement")
+    context = Context(statement, given.values())
+    facts = {label: context.fact(hypothesis) for label, hypothesis in given.items()}
+    established: set[Fact] = set()
+    for number, step in enumerate(proof.steps, 1):
+        try:
+            if missing := [label for label in step.uses if label not in facts]:
+                raise CertificateError(f"{missing[0]!r} is no earlier step or used hypothesis")
+            fact = check_step(context, step, [facts[label] for label in step.uses])
+        except CertificateError as error:
+            raise CertificateError(f"step S{number} ({step.rule!r}): {error}") from None
+        facts[f"S{number}"] = fact
+        established.add(fact)
+    if proof.constant is not None:
+        constant = context.value(proof.constant)
+        if not (constant and constant.constant and constant.unsigned):
+            raise CertificateError("the constant is not a positive number")
+    if any(context.fact(goal) not in established for goal in goals(statement, proof.constant)):
+        raise CertificateError("the steps don't end in the claim")
+
+
+def _verify_refutation(refutation: Refutation) -> None:
+    statement = refutation.statement
+    if not 1 <= refutation.link <= len(statement.claim):
+        raise CertificateError("the claim has no such link")
+    Context(statement, ())  # refuses an ill-formed statement
+    link = statement.claim[refutation.link - 1]
+    if refutation.family is not None:
+        family = Valuation.of(statement, refutation.family, family=True)
+        family.check_admissible()
+        if link.op == "!=" or not family.escape(link):
+            raise CertificateError("the family does not beat every constant")
+    if link.up_to_constant:
+        if refutation.family is None or refutation.counterexample is not None:
+            raise CertificateError("a family, and nothing else, refutes <~")
+    elif refutation.counterexample is None:
+        raise CertificateError("there is no counterexample")
+    else:
+        instance = Valuation.of(statement, refutation.counterexample)
+        instance.check_admissible()
+        if not instance.violation(link):
+            raise CertificateError("the claim holds at the counterexample")
