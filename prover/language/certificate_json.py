@@ -1,0 +1,197 @@
+"""Certificates as JSON. docs/certificates.md is the specification. Reading checks nothing."""
+
+import json
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from prover import limits
+from prover.errors import CertificateError, InputError
+from prover.kernel.certificate import Proof, Refutation, Undecided
+from prover.kernel.rules import Step
+from prover.kernel.syntax import Domain, Expr, Relation, Statement
+from prover.kernel.valuation import Block, Instance
+from prover.language import plain, vocabulary
+from prover.language.plain import parse_expression
+from prover.language.printing import show, show_claim, show_relation
+
+VERSION = 1
+
+_Name = Annotated[str, msgspec.Meta(pattern=rf"\A{vocabulary.NAME.pattern}\Z")]
+_Label = Annotated[str, msgspec.Meta(pattern=r"\AH[1-9][0-9]{0,8}\Z")]
+_Ordinal = Annotated[str, msgspec.Meta(pattern=r"\A[1-9][0-9]{0,8}\Z")]
+
+
+class _Strict(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+    pass
+
+
+class _Step(_Strict):
+    rule: str
+    claim: str
+    uses: tuple[str, ...] = ()
+    weights: tuple[str, ...] = ()
+
+
+class _Block(_Strict):
+    count: str
+    values: dict[_Name, str]
+
+
+class _Instance(_Strict):
+    blocks: list[_Block]
+    scalars: dict[_Name, str]
+
+
+class _Header(_Strict, tag_field="verdict"):
+    version: Literal[1]
+    statement: str
+    assume: list[str]
+    sequences: dict[_Name, Domain]
+    scalars: dict[_Name, Domain]
+    length: _Name
+    index: _Name
+    index_set: _Name | None = None
+
+
+class _Proved(_Header, tag="proved", kw_only=True):
+    used: list[_Label]
+    constant: str | None = None
+    steps: list[_Step]
+
+
+class _Refuted(_Header, tag="refuted", kw_only=True):
+    link: _Ordinal
+    counterexample: _Instance | None = None
+    family: _Instance | None = None
+
+
+class _Unknown(_Header, tag="unknown", kw_only=True):
+    reason: str
+
+
+def write(outcome: Proof | Refutation | Undecided) -> str:
+    statement = outcome.statement
+    header: dict[str, Any] = {
+        "version": VERSION,
+        "statement": show_claim(statement),
+        "assume": list(map(show_relation, statement.hypotheses)),
+        "sequences": dict(statement.sequences),
+        "scalars": dict(statement.scalars),
+        "length": statement.length,
+        "index": statement.index,
+        "index_set": statement.index_set or None,
+    }
+    record: _Header
+    if isinstance(outcome, Proof):
+        steps = [
+            _Step(s.rule, show_relation(s.claim), s.uses, tuple(map(show, s.weights)))
+            for s in outcome.steps
+        ]
+        constant = show(outcome.constant) if outcome.constant else None
+        used = [f"H{number}" for number in outcome.used]
+        record = _Proved(**header, used=used, constant=constant, steps=steps)
+    elif isinstance(outcome, Refutation):
+        instance, family = map(_write_instance, (outcome.counterexample, outcome.family))
+        record = _Refuted(**header, link=str(outcome.link), counterexample=instance, family=family)
+    else:
+        record = _Unknown(**header, reason=outcome.reason)
+    return json.dumps({"version": VERSION, **msgspec.to_builtins(record)}, indent=1)
+
+
+def _write_instance(instance: Instance | None) -> _Instance | None:
+    if instance is None:
+        return None
+    blocks = [_Block(show(block.count), shown(block.values)) for block in instance.blocks]
+    return _Instance(blocks, shown(instance.scalars))
+
+
+def shown(values: Mapping[str, Expr]) -> dict[str, str]:
+    return {name: show(value) for name, value in values.items()}
+
+
+def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Refutation:
+    record = _decode(certificate)
+    if isinstance(record, _Unknown):
+        raise CertificateError("the verdict is unknown, so there is nothing to check")
+    statement = Statement(
+        _chain(record.statement, "the statement"),
+        tuple(_relation(text, f"H{k}") for k, text in enumerate(record.assume, 1)),
+        record.sequences,
+        record.scalars,
+        record.length,
+        record.index,
+        record.index_set or "",
+    )
+    if isinstance(record, _Refuted):
+        instance = _read_instance(record.counterexample, "the counterexample")
+        family = _read_instance(record.family, "the family")
+        return Refutation(statement, int(record.link), instance, family)
+    steps = [
+        Step(
+            step.rule,
+            _relation(step.claim, f"S{k}"),
+            step.uses,
+            tuple(parse_expression(weight, f"a weight of S{k}") for weight in step.weights),
+        )
+        for k, step in enumerate(record.steps, 1)
+    ]
+    constant = (
+        None if record.constant is None else parse_expression(record.constant, "the constant")
+    )
+    return Proof(statement, tuple(steps), tuple(int(label[1:]) for label in record.used), constant)
+
+
+def _decode(certificate: str | bytes | Mapping[str, object]) -> _Proved | _Refuted | _Unknown:
+    data: object = certificate
+    try:
+        if isinstance(certificate, str | bytes):
+            if len(certificate) > limits.CERTIFICATE_CHARACTERS:
+                raise CertificateError(f"over {limits.CERTIFICATE_CHARACTERS:,} characters long")
+            data = json.loads(certificate, object_pairs_hook=_without_repeats)
+        version = data.get("version") if isinstance(data, Mapping) else None
+        if isinstance(version, int) and version > VERSION:
+            raise CertificateError(f"format version {version} needs a newer pegprover")
+        record: _Proved | _Refuted | _Unknown = msgspec.convert(data, _Proved | _Refuted | _Unknown)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise CertificateError(re.sub(r"[^ -~]", "?", f"not a certificate: {error}")) from None
+    return record
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """With a key given twice, a person and a program might read different statements."""
+    if len(unique := dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return unique
+
+
+def _read_instance(record: _Instance | None, source: str) -> Instance | None:
+    def values(texts: dict[str, str]) -> dict[str, Expr]:
+        return {name: parse_expression(text, f"{name} in {source}") for name, text in texts.items()}
+
+    if record is None:
+        return None
+    blocks = [
+        Block(parse_expression(b.count, f"a count in {source}"), values(b.values))
+        for b in record.blocks
+    ]
+    return Instance(tuple(blocks), values(record.scalars))
+
+
+def _chain(text: str, source: str) -> tuple[Relation, ...]:
+    formula = plain.parse(text, source)
+    lists, relations = formula.lists, formula.relations
+    if not 0 < len(relations) < len(lists) or any(len(items) > 1 for items in lists):
+        raise InputError(f"{source}: expected an inequality")
+    pairs = zip(pairwise(lists), relations, strict=True)
+    return tuple(Relation(left, str(op), right) for ((left,), (right,)), op in pairs)
+
+
+def _relation(text: str, source: str) -> Relation:
+    relation, *others = _chain(text, source)
+    if others:
+        raise InputError(f"{source}: expected one relation, not a chain")
+    return relation

@@ -1,0 +1,157 @@
+"""The shape of a LaTeX formula, before the meaning of its letters is known.
+
+Besides the kernel's nodes, the tree has: "run" (factors side by side, with "times" and
+"slash" between some), "operator" (with its limits, or "nothing"), "sub", "fraction", "dots",
+"set", "list", "chain", and "brackets", whose name is the pair of delimiters.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+from prover.errors import InputError, Place, TooLargeError
+from prover.kernel.syntax import Expr
+from prover.language import build
+from prover.language.latex_tokens import tokenize
+from prover.language.parsing import Builder, Formula, Grammar, Lexeme, check_length, lexeme
+
+_RULES = """
+    formula: items (RELATION items)* WORD?
+    items: sum (_COMMA sum)*
+    ?sum: SIGN* run (SIGN+ run)*
+    ?run: factor (separator? factor)*
+    separator: TIMES | SLASH
+    ?factor: primary script*
+    script: POWER argument | POWER SIGN argument | BELOW argument | BELOW SIGN argument | PRIME
+    ?primary: argument
+            | DOTS -> leaf
+            | SET -> leaf
+            | ROOT argument -> root
+            | ROOT INDEX_OPEN sum INDEX_CLOSE argument -> root
+    ?argument: NUMBER -> number
+             | NAME -> name
+             | INFINITY -> leaf
+             | OPERATOR -> leaf
+             | FRACTION argument argument -> fraction
+             | WRAP argument -> wrapped
+             | BEGIN formula END -> braces
+             | BEGIN sum OVER sum END -> fraction
+             | OPEN formula CLOSE -> brackets
+    %declare RELATION WORD _COMMA SIGN TIMES SLASH POWER BELOW PRIME DOTS SET ROOT INDEX_OPEN
+    %declare INDEX_CLOSE NUMBER NAME INFINITY OPERATOR FRACTION WRAP BEGIN END OVER OPEN CLOSE
+"""
+_PAIRS = {"()", "[]", "(]", "[)", "\\{\\}", "||", "||||", "<>"}
+
+
+def parse(text: str, source: str) -> list[Formula]:
+    """The formulas of a text such as ``a \\le b \\text{ for } a > 0``."""
+    check_length(text, source)
+    end = Place(source, text, len(text.rstrip()))
+    try:
+        return _parse(tokenize(text, source), end)
+    except InputError as error:
+        if "||" not in text or isinstance(error, TooLargeError):
+            raise
+        try:
+            return _parse(tokenize(text, source, double_bars=False), end)
+        except InputError:
+            raise error from None
+
+
+def _parse(tokens: list[Lexeme], end: Place) -> list[Formula]:
+    clauses: list[list[Lexeme]] = [[]]
+    root_indices: list[bool] = []
+    for token in tokens:
+        clause = clauses[-1]
+        if token.type in ("STOP", "FORALL"):
+            clauses.append([])
+            continue
+        if token.type == "OPEN":
+            root_indices.append(token == "[" and bool(clause) and clause[-1].type == "ROOT")
+            token = lexeme("INDEX_OPEN", "[", token.place) if root_indices[-1] else token
+        elif token.type == "CLOSE" and root_indices and root_indices.pop():
+            token = lexeme("INDEX_CLOSE", "]", token.place)
+        clause.append(token)
+    clauses = [c[:-1] if c[-1].type == "_COMMA" else c for c in clauses if c]
+    return [_GRAMMAR.parse(clause, end) for clause in [c for c in clauses if c] or [[]]]
+
+
+def _content(formula: Formula) -> Expr:
+    lists = [items[0] if len(items) == 1 else build.call("list", *items) for items in formula.lists]
+    if not formula.relations:
+        return lists[0]
+    relations = " ".join(formula.relations)
+    return Expr("chain", tuple(lists), name=relations, place=formula.relations[0].place)
+
+
+class _Builder(Builder):
+    def leaf(self, children: list[Lexeme]) -> Expr:
+        return Expr(children[0].type.lower(), name=str(children[0]), place=children[0].place)
+
+    separator = leaf
+
+    def run(self, children: list[Expr]) -> Expr:
+        return build.call("run", *children)
+
+    def script(self, children: list[Any]) -> tuple[Lexeme, Expr | None]:
+        if len(children) == 1:
+            return children[0], None
+        return children[0], self.sum(children[1:])
+
+    def factor(self, children: list[Any]) -> Expr:
+        base: Expr = children[0]
+        scripts: dict[str, Expr] = {}
+        for mark, script in children[1:]:
+            if script is None:
+                base = _accented(base, "prime", mark.place)
+            elif scripts.setdefault(str(mark), script) is not script:
+                raise InputError(f"expected braces: this is a second '{mark}'", mark.place)
+        if base.op == "operator":
+            limits = tuple(scripts.get(mark, Expr("nothing")) for mark in "_^")
+            return Expr("operator", limits, name=base.name, place=base.place)
+        for mark, op in (("_", "sub"), ("^", "pow")):
+            base = build.call(op, base, scripts[mark]) if mark in scripts else base
+        return base
+
+    def fraction(self, children: list[Any]) -> Expr:
+        parts = tuple(child for child in children if isinstance(child, Expr))
+        return Expr("fraction", parts, place=children[0].place)
+
+    def root(self, children: list[Any]) -> Expr:
+        exponent = build.number(Fraction(1, 2))
+        if len(children) > 2:
+            exponent = build.call("fraction", build.number(1), children[2])
+        return Expr("pow", (children[-1], exponent), place=children[0].place)
+
+    def wrapped(self, children: list[Any]) -> Expr:
+        command, content = children
+        if command.startswith("|"):
+            return Expr("brackets", (content,), name=command * 2, place=command.place)
+        return _accented(content, str(command), command.place)
+
+    def braces(self, children: list[Any]) -> Expr:
+        content = _content(children[1])
+        if content.op in ("run", "add", "neg"):
+            return Expr("brackets", (content,), name="{}", place=children[0].place)
+        return content
+
+    def brackets(self, children: list[Any]) -> Expr:
+        opening, formula, closing = children
+        if opening + closing not in _PAIRS:
+            message = f"expected a bracket to close the '{opening}' at column "
+            raise InputError(f"{message}{opening.place.column}, not '{closing}'", closing.place)
+        return Expr("brackets", (_content(formula),), name=opening + closing, place=opening.place)
+
+
+def _accented(base: Expr, accent: str, place: Place) -> Expr:
+    if base.op == "sub":
+        return build.call("sub", _accented(base.args[0], accent, place), base.args[1])
+    if base.op != "name":
+        raise InputError("expected a letter under this accent", place)
+    return build.name(f"{base.name}_{accent}", base.place)
+
+
+_GRAMMAR = Grammar(
+    _RULES,
+    _Builder(),
+    lambda allowed: "a number, a letter, a sum or a bracket" if "NUMBER" in allowed else "",
+)

@@ -1,0 +1,250 @@
+"""One Statement from a claim and its hypotheses, in whichever notations they come."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from prover.errors import InputError, Place, TooLargeError
+from prover.kernel.syntax import Expr, Relation, Statement
+from prover.language import build, latex_grammar, latex_limits, plain, vocabulary
+from prover.language.draft import Draft
+from prover.language.latex_dots import is_dots
+from prover.language.latex_meaning import LatexReader
+from prover.language.named_sums import NamedSums
+from prover.language.parsing import Formula, Lexeme
+from prover.language.printing import show_claim
+from prover.language.ranges import LENGTH, interval
+from prover.language.rows import read_rows
+
+_LATEX_MARK = re.compile(r"[\\${|‖∥∑∏√∈⟨…⋯𝔼]|\.\.")
+_PLAIN_MARK = re.compile(r"\b(?:sum|mean|norm|abs|sqrt|max|min)\s*\(|\*|==|\b(?:length|index)\s*$")
+
+
+@dataclass(frozen=True)
+class _Part:
+    formula: Formula
+    latex: bool
+
+
+def read_statement(claim: object, assume: Iterable[object] | str = ()) -> Statement:
+    """``claim`` is text, a sympy relation or rows; each hypothesis is text or sympy."""
+    given: list[object] = (
+        list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
+    )
+    texts = [item for item in (claim, *given) if isinstance(item, str)]
+    has_latex = any(_LATEX_MARK.search(text) for text in texts)
+    draft = Draft()
+    claims: list[_Part] = []
+    hypotheses: list[_Part] = []
+    if isinstance(claim, str):
+        first, *hypotheses = _parse(claim, "the statement", has_latex)
+        claims, has_latex = [first], first.latex
+    elif _is_sympy(claim):
+        draft.claim += _from_sympy(claim, draft)
+    else:
+        return read_rows(claim) if not given else _rows_with_hypotheses(claim, given)
+    for number, hypothesis in enumerate(given, 1):
+        if isinstance(hypothesis, str):
+            hypotheses += _parse(hypothesis, f"hypothesis {number}", has_latex)
+        elif _is_sympy(hypothesis):
+            draft.hypotheses += _from_sympy(hypothesis, draft)
+        else:
+            raise InputError(f"expected hypothesis {number} as text or a sympy relation")
+    _Assembly(draft, claims, hypotheses).run()
+    for link in draft.claim:
+        if link.op == "!=":
+            raise InputError("expected an inequality or an equation, not !=", link.right.place)
+    for hypothesis in draft.hypotheses:
+        if hypothesis.up_to_constant:
+            place, advice = hypothesis.right.place, "name the constant, as in a <= 10*b"
+            raise vocabulary.outside("hypotheses that hold up to a constant", place, advice)
+    return draft.finish()
+
+
+def _rows_with_hypotheses(rows: object, given: list[object]) -> Statement:
+    return read_statement(show_claim(read_rows(rows)), given)
+
+
+def _is_sympy(item: object) -> bool:
+    return type(item).__module__.startswith("sympy.") and not getattr(item, "is_Matrix", False)
+
+
+def _from_sympy(relation: object, draft: Draft) -> list[Relation]:
+    # Importing sympy takes a good part of a second, and text does not need it.
+    from prover.language.from_sympy import read_sympy
+
+    return read_sympy(relation, draft)
+
+
+def _parse(text: str, source: str, prefer_latex: bool) -> list[_Part]:
+    """Text with no mark of either notation is read in that of its neighbours, if it can be."""
+    if not text.strip():
+        raise InputError("expected an inequality", Place(source, text, 0))
+    if _LATEX_MARK.search(text):
+        notations = [True]
+    elif _PLAIN_MARK.search(text):
+        notations = [False]
+    else:
+        latex_first = prefer_latex or "E[" in text
+        notations = [latex_first, not latex_first]
+    errors = []
+    for latex in notations:
+        try:
+            formulas = latex_grammar.parse(text, source) if latex else [plain.parse(text, source)]
+        except InputError as error:
+            errors.append(error)
+            # Letters side by side are a product in LaTeX, so a word must not be taken for one.
+            if isinstance(error, TooLargeError) or (not latex and re.search("[A-Za-z]{3}", text)):
+                break
+        else:
+            return [_Part(formula, latex) for formula in formulas]
+    raise errors[0]
+
+
+class _Assembly:
+    """Turns parsed formulas into the draft's relations and declarations."""
+
+    def __init__(self, draft: Draft, claims: list[_Part], hypotheses: list[_Part]) -> None:
+        self.draft, self.claims, self.named = draft, claims, NamedSums()
+        parts = claims + hypotheses
+        self.hypotheses = [part for part in hypotheses if not self.named.take(part.formula)]
+        trees = [x for part in parts if part.latex for items in part.formula.lists for x in items]
+        self.latex = LatexReader(draft, trees, self.named)
+        self.plain_trees = [
+            x for part in parts if not part.latex for items in part.formula.lists for x in items
+        ]
+
+    def run(self) -> None:
+        for part in self.claims:
+            self._claim(part)
+        for part in self.hypotheses:
+            for formula in _separate(part.formula):
+                self._hypothesis(formula, part.latex)
+        self._refuse_joined_names()
+
+    def _convert(self, trees: Sequence[Expr], latex: bool, claim: bool = False) -> list[Expr]:
+        if latex:
+            return self.latex.read(trees, claim=claim)
+        return [self.named.expand_plain(tree) for tree in trees]
+
+    def _claim(self, part: _Part) -> None:
+        lists, relations = part.formula.lists, part.formula.relations
+        for items in lists:
+            if len(items) > 1:
+                message = "expected one inequality; give conditions as hypotheses"
+                raise InputError(message, items[1].place)
+        sides = self._convert([items[0] for items in lists], part.latex, claim=True)
+        if not relations or any(r.type == "WORD" or r == "in" for r in relations):
+            raise InputError("expected a relation such as <= or >=", _end_of(lists[0][0]))
+        self.draft.claim += _links(sides, relations)
+
+    def _hypothesis(self, formula: Formula, latex: bool) -> None:
+        lists, relations = formula.lists, formula.relations
+        if latex and self._is_quantifier(formula):
+            return
+        if not relations:
+            raise InputError("expected a relation such as <=, or 'real'", _end_of(lists[0][0]))
+        if any(len(items) == 1 and is_dots(items[0]) for items in lists):
+            raise vocabulary.outside("ordered sequences", relations[0].place)
+        if latex:
+            lists = tuple(tuple(self.latex.entries(items)) for items in lists)
+        if relations[-1].type == "WORD" or "in" in relations:
+            if len(relations) > 1 or (relations[0] == "in" and len(lists[1]) > 1):
+                raise InputError("expected one condition at a time", relations[-1].place)
+            for tree in lists[0]:
+                if relations[0] == "in":
+                    self._membership(tree, lists[1][0])
+                else:
+                    self.draft.declare(self._convert([tree], latex)[0], str(relations[0]))
+            return
+        for (lefts, rights), relation in zip(pairwise(lists), relations, strict=True):
+            for pair in [(left, right) for left in lefts for right in rights]:
+                left, right = self._convert(pair, latex)
+                if (
+                    relation == "=="
+                    and {left.op, right.op} == {"name"}
+                    and LENGTH in (left.name, right.name)
+                ):
+                    self.draft.declare(left if right.name == LENGTH else right, "length")
+                elif "infinity" not in (left.op, right.op) or relation not in ("<", ">"):
+                    self.draft.hypotheses.append(Relation(left, str(relation), right))
+
+    def _is_quantifier(self, formula: Formula) -> bool:
+        """The i, i \\in S or i = 1, ..., n after "for all"."""
+        lists = [x[0] if len(x) == 1 else build.call("list", *x) for x in formula.lists]
+        bound = lists[1] if len(lists) == 3 else lists[0]
+        if bound.op != "name" or bound.name not in self.latex.indices:
+            return False
+        if any(bound.name in relation.names() for relation in self.draft.claim):
+            return False
+        if formula.relations:
+            chain = Expr("chain", tuple(lists), " ".join(formula.relations), place=bound.place)
+            self.latex.add_limits(latex_limits.limits("sum", chain, None))
+        return True
+
+    def _membership(self, tree: Expr, members: Expr) -> None:
+        if members.op == "pow":
+            members, dimension = members.args[0], self._convert([members.args[1]], True)[0]
+            self.draft.ranges.dimensions.append(interval(build.number(1), dimension))
+            if tree.op != "name":
+                raise vocabulary.outside("sequences of vectors", tree.place)
+            self.draft.set_role(tree, "sequence")
+        (subject,) = self._convert([tree], True)
+        if members.op == "set" and members.name == "whole":
+            self.draft.whole_numbers.append(subject)
+        elif members.op == "set":
+            self.draft.declare(subject, members.name)
+        elif members.op == "brackets" and members.name[0] in "([" and members.args[0].op == "list":
+            self._between(subject, members)
+        else:
+            raise InputError("expected \\mathbb{R}, \\mathbb{R}^n or an interval", members.place)
+
+    def _between(self, subject: Expr, members: Expr) -> None:
+        ends = self._convert(members.args[0].args, True)
+        if len(ends) != 2:
+            raise InputError("expected an interval with two ends", members.place)
+        low, high = ends
+        if subject.op == "name":
+            self.draft.declare(subject, "real")
+        if low != build.neg(Expr("infinity")):
+            op = "<" if members.name[0] == "(" else "<="
+            self.draft.hypotheses.append(Relation(low, op, subject))
+        if high.op != "infinity":
+            op = "<" if members.name[1] == ")" else "<="
+            self.draft.hypotheses.append(Relation(subject, op, high))
+
+    def _refuse_joined_names(self) -> None:
+        """xy beside x and y is far more likely a product than a third name."""
+        draft = self.draft
+        names = {name for relation in draft.claim + draft.hypotheses for name in relation.names()}
+        for node in (node for tree in self.plain_trees for node in tree.walk()):
+            if node.op == "name" and len(node.name) > 1 and node.name not in draft.roles:
+                if all(letter in names for letter in node.name):
+                    message = f"expected {'*'.join(node.name)}; if {node.name} is one name, "
+                    raise InputError(
+                        message + f"assume '{node.name} sequence' or scalar", node.place
+                    )
+
+
+def _links(sides: Sequence[Expr], relations: Sequence[Lexeme]) -> list[Relation]:
+    pairs = zip(pairwise(sides), relations, strict=True)
+    return [Relation(left, str(op), right) for (left, right), op in pairs]
+
+
+def _end_of(expr: Expr) -> Place | None:
+    place = expr.place
+    return place and Place(place.source, place.text, len(place.text.rstrip()))
+
+
+def _separate(formula: Formula) -> list[Formula]:
+    """``x > 0, y > 0`` is two conditions, and ``0 < x, y < 1`` is one."""
+    lists, relations = formula.lists, formula.relations
+    for position, items in enumerate(lists[1:-1], 1):
+        if len(items) > 1 and (lists[position - 1][-1].names() or not items[0].names()):
+            if items[0].names() and relations[position - 1] != "in" and len(items) > 2:
+                raise InputError("expected one condition at a time", items[1].place)
+            first = Formula((*lists[:position], items[:1]), relations[:position])
+            rest = Formula((items[1:], *lists[position + 1 :]), relations[position:])
+            return [first, *_separate(rest)]
+    return [formula]

@@ -1,0 +1,57 @@
+"""Rows of exponents: (a, b, c) is the factor sum(x^a * y^b)^c of a product that is >= 1."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from numbers import Rational, Real
+
+from prover.errors import InputError
+from prover.kernel.context import Context
+from prover.kernel.syntax import Expr, Relation, Statement
+from prover.language import build, plain
+
+_SMALL_DENOMINATOR = 10**6
+
+
+def exact(value: float) -> Fraction:
+    """The simple fraction that this float is the nearest double to, or else its decimal."""
+    if not math.isfinite(value):
+        raise InputError(f"expected a finite number, but found {value}")
+    simple = Fraction(value).limit_denominator(_SMALL_DENOMINATOR)
+    return simple if float(simple) == value else Fraction(repr(value))
+
+
+def read_rows(rows: object) -> Statement:
+    expected = "expected text, a sympy relation, or rows of exponents that each end in a power"
+    if not isinstance(rows, Iterable) or isinstance(rows, bytes):
+        raise InputError(f"{expected}, but found {type(rows).__name__}")
+    reader = Context(Statement((), (), {}, {}), ())
+    table: list[list[Fraction]] = []
+    for number, row in enumerate(rows.tolist() if hasattr(rows, "tolist") else rows, 1):
+        if not isinstance(row, Iterable) or isinstance(row, str | bytes):
+            raise InputError(f"row {number}: {expected}")
+        table.append([_cell(x, f"row {number}, entry {k}", reader) for k, x in enumerate(row, 1)])
+        if len(table[-1]) != len(table[0]) or not table[0]:
+            wanted, found = len(table[0]) or "some", len(table[-1])
+            raise InputError(f"row {number}: expected {wanted} entries, but found {found}")
+    if not table:
+        raise InputError("expected at least one row")
+    names = ["xyz"[k] if k < 3 else f"x{k + 1}" for k in range(len(table[0]) - 1)]
+    product = build.mul(build.power(_power_sum(names, row[:-1]), row[-1]) for row in table)
+    claim = Relation(product, ">=", build.number(1))
+    return Statement((claim,), (), dict.fromkeys(names, "positive"), {})
+
+
+def _power_sum(names: list[str], exponents: list[Fraction]) -> Expr:
+    factors = [build.power(build.name(x), e) for x, e in zip(names, exponents, strict=True) if e]
+    return build.call("sum", build.mul(factors)) if factors else build.name("n")
+
+
+def _cell(cell: object, source: str, reader: Context) -> Fraction:
+    if isinstance(cell, Rational) and not isinstance(cell, bool):
+        return Fraction(int(cell.numerator), int(cell.denominator))
+    if isinstance(cell, Real) and not isinstance(cell, bool):
+        return exact(float(cell))
+    if isinstance(cell, str):
+        return reader.exponent(plain.parse_expression(cell, source))
+    raise InputError(f"{source}: expected an int, a Fraction, a float or a string, not {cell!r}")
