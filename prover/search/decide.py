@@ -1,0 +1,162 @@
+"""The order of the search. Cheap attempts on both sides come before dear ones on either."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import chain, islice
+
+import numpy as np
+
+from prover.errors import CertificateError, TooLargeError
+from prover.kernel.algebra import ONE, Poly, constant
+from prover.kernel.balls import eventual_sign
+from prover.kernel.certificate import Proof, Refutation, Undecided, goals, verify
+from prover.kernel.context import Context
+from prover.kernel.syntax import Relation, Statement
+from prover.kernel.valuation import Instance
+from prover.language import build
+from prover.language.printing import show, show_relation
+from prover.search import families, instances
+from prover.search.board import Direction
+from prover.search.conclusion import checked_proof
+from prover.search.contradiction import refuse_contradiction
+from prover.search.knowledge import Knowledge
+from prover.search.lemmas import Lemma, worded
+from prover.search.space import Point, Space
+from prover.search.tactics import Prover
+
+_READABLE = 7
+_CONSTANTS = [Fraction(2) ** k for k in (0, 1, 2, 3, 4, 6, 10)]
+
+
+def decide(statement: Statement) -> Proof | Refutation | Undecided:
+    """A certificate that the kernel has accepted, or the part that could not be decided."""
+    with np.errstate(all="ignore"):
+        return _Search(statement).run()
+
+
+def _bulk(instance: Instance) -> float:
+    """How much there is to read: the characters of a typical value, and of the counts."""
+    values = [x for block in instance.blocks for x in block.values.values()] or [build.number(1)]
+    counts = sum(len(show(block.count)) for block in instance.blocks)
+    return counts + sum(len(show(value)) for value in values) / len(values)
+
+
+class _Search:
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.context = Context(statement, statement.hypotheses)
+        self.knowledge, self.space = Knowledge(self.context), Space(self.context)
+        self.prover = Prover(self.knowledge, self.space.plausible)
+        self.lemmas: dict[Relation, Lemma] = {}
+        self.constants: dict[Relation, Poly] = {}
+
+    def run(self) -> Proof | Refutation | Undecided:
+        links = dict(enumerate(self.statement.claim, 1))
+        for hard in (False, True):
+            links = {k: link for k, link in links.items() if not self._prove(link, hard)}
+            for number, link in links.items():
+                if refutation := self._refute(number, link, hard):
+                    verify(refutation)
+                    return refutation
+        refuse_contradiction(self.knowledge)
+        if links:
+            return Undecided(self.statement, self._obstacle(next(iter(links.values()))))
+        return self._proof()
+
+    # Proving
+
+    def _goals(self, link: Relation, factor: Poly | None) -> list[Relation]:
+        written = self.knowledge.spell(factor) if factor else None
+        return goals(replace(self.statement, claim=(link,)), written)
+
+    def _establish(self, goal: Relation, hard: bool) -> bool:
+        if goal not in self.lemmas:
+            fact = self.context.fact(goal)
+            prove = self.prover.by_any_means if hard else self.prover.directly
+            # The kernel refuses a subgoal that it can't see to be defined.
+            with suppress(CertificateError, TooLargeError):
+                if lemma := prove(fact.small, fact.op, fact.big):
+                    self.lemmas[goal] = worded(lemma, goal)
+        return goal in self.lemmas
+
+    def _prove(self, link: Relation, hard: bool) -> bool:
+        for factor in self._factors(link, hard) if link.up_to_constant else [None]:
+            if all(self._establish(goal, hard) for goal in self._goals(link, factor)):
+                if factor:
+                    self.constants[link] = factor
+                return True
+        return False
+
+    def _factors(self, link: Relation, hard: bool) -> Iterator[Poly]:
+        """Constants to try for a ``<~``: the one that the boards give, or else some small ones."""
+        fact = self.context.fact(link)
+        for comparison in self.prover.comparisons(fact.small, fact.big, cancel=False):
+            if factor := comparison.constant():
+                yield factor
+        yield ONE
+        if hard and self._establish(self._goals(link, constant(_CONSTANTS[-1]))[0], hard):
+            yield from map(constant, _CONSTANTS)
+
+    def _proof(self) -> Proof | Undecided:
+        largest = None
+        for factor in self.constants.values():
+            largest = factor if not largest or eventual_sign(factor - largest) == 1 else largest
+        written = self.knowledge.spell(largest) if largest else None
+        needed = goals(self.statement, written)
+        for goal in needed:
+            if not (self._establish(goal, False) or self._establish(goal, True)):
+                return Undecided(self.statement, "no one constant was found for all the links")
+        try:
+            return checked_proof(self.context, [self.lemmas[g] for g in needed], written)
+        except CertificateError as error:
+            return Undecided(self.statement, f"the kernel rejected the proof found: {error}")
+
+    # Refuting
+
+    def _refute(self, number: int, link: Relation, hard: bool) -> Refutation | None:
+        space = self.space
+        search = instances.optimised_instance if hard else instances.small_instance
+        family = None if hard else self._family(link)
+        if link.up_to_constant:
+            if not family and not hard:
+                # Where the larger side vanishes, one instance beats every constant.
+                small, big = link.sides
+                far = Relation(small, "<=", build.mul([build.number(10**9), big]))
+                family = search(space, far, partial(space.accepts, link=link, family=True))
+            return Refutation(self.statement, number, None, family) if family else None
+        instance = self._at_ones(link) or search(space, link, partial(space.accepts, link=link))
+        if family and (instance is None or _bulk(instance) > _READABLE):
+            found = filter(None, (instance, families.member(space, link, family)))
+            instance = min(found, key=_bulk, default=None)
+        return Refutation(self.statement, number, instance, family) if instance else None
+
+    def _at_ones(self, link: Relation) -> Instance | None:
+        """Floats miss a constant that is short by 1e-20, so this one point is tried exactly."""
+        point = Point([ONE], {name: [ONE] for name in self.space.domains})
+        instance = self.space.instance(point, self.space.repairs[0])
+        return instance if self.space.accepts(instance, link) else None
+
+    def _family(self, link: Relation) -> Instance | None:
+        space, fact = self.space, self.context.fact(link)
+        comparisons = list(self.prover.comparisons(fact.small, fact.big))
+        if link.op != "==" and any(comparison.solvable for comparison in comparisons):
+            return None
+        boards = [board for comparison in comparisons[:2] for board in comparison.boards]
+        directions: Iterator[Direction] = chain(
+            *(families.small_directions(space, link, blocks) for blocks in (1, 2, 3)),
+            *(families.simplified(space, link, board.directions()) for board in boards[:8]),
+        )
+        return next(filter(None, (families.realise(space, link, d) for d in directions)), None)
+
+    def _obstacle(self, link: Relation) -> str:
+        fact, spell = self.context.fact(link), self.knowledge.spell
+        detail = "no rule applies to it"
+        for comparison in islice(self.prover.comparisons(fact.small, fact.big), 2):
+            if stuck := comparison.stuck():
+                detail = f"no bound was found for the term {show(spell(stuck))}"
+            elif comparison.boards:
+                detail = "each term has a bound, but the constants or a possible 0 are in the way"
+        return f"{show_relation(link)} was neither proved nor refuted: {detail}"

@@ -1,0 +1,154 @@
+"""An exact simplex method for A x = b, x >= 0, started from the columns that floats suggest.
+
+Where the suggestion is right, this is one sparse elimination. Where it is a little off, a
+few pivots end in a solution or in Farkas's proof that there is none.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq
+from scipy import sparse
+
+Column = Mapping[int, Fraction]
+_Vector = dict[int, fmpq]
+
+_ARTIFICIAL = -1
+
+
+@dataclass(frozen=True)
+class Feasible:
+    """The columns' values that are not 0."""
+
+    values: dict[int, Fraction]
+
+
+@dataclass(frozen=True)
+class Infeasible:
+    """Prices y of the rows with y.A <= 0 and y.b > 0."""
+
+    prices: dict[int, Fraction]
+
+
+def solve_exactly(
+    columns: Sequence[Column], target: Column, matrix: sparse.csc_array, suggested: Sequence[int]
+) -> Feasible | Infeasible:
+    """``matrix`` is the columns in floats. It only ranks the candidates for a pivot."""
+    basis = _Basis(matrix.shape[0], _exact(target))
+    basis.crash(columns, suggested)
+    basis.repair_signs()
+    sizes = abs(matrix).T
+    while any(basis.held[row] == _ARTIFICIAL for row in basis.values):
+        prices = basis.prices()
+        entering = _improving(columns, matrix, sizes, prices)
+        if entering is None:
+            return Infeasible({row: _fraction(price) for row, price in prices.items()})
+        basis.enter(entering, _exact(columns[entering]))
+    return Feasible({basis.held[row]: _fraction(x) for row, x in basis.values.items() if x})
+
+
+def _improving(
+    columns: Sequence[Column],
+    matrix: sparse.csc_array,
+    sizes: sparse.csr_array,
+    prices: _Vector,
+) -> int | None:
+    largest = max(map(abs, prices.values()))
+    rough = np.zeros(matrix.shape[0])
+    rough[list(prices)] = [float(price / largest) for price in prices.values()]
+    gains, noise = matrix.T @ rough, 1e-9 * (sizes @ abs(rough)) + 1e-200
+    candidates = np.flatnonzero(~(gains < -noise) | (noise > 1e90))
+    steepness = gains[candidates] / sizes.sum(axis=1)[candidates]
+    for index in candidates[np.argsort(-steepness, kind="stable")].tolist():
+        priced = (prices[row] * _ratio(x) for row, x in columns[index].items() if row in prices)
+        if sum(priced) > 0:
+            return int(index)
+    return None
+
+
+class _Basis:
+    """A basis as a product of pivots, applied to the identity of one artificial a row."""
+
+    def __init__(self, rows: int, target: _Vector) -> None:
+        self.held = [_ARTIFICIAL] * rows
+        self.values = target
+        # An infinitesimal shift of the values. It breaks ties, so that pivots never cycle.
+        self._nudges: _Vector = {}
+        self._pivots: list[tuple[int, _Vector]] = []
+
+    def crash(self, columns: Sequence[Column], suggested: Sequence[int]) -> None:
+        """Bring in the suggested columns that are independent, on the rows that fill in least."""
+        uses = Counter(row for index in suggested for row in columns[index])
+        for index in suggested:
+            column = self._in_basis(_exact(columns[index]))
+            uses.subtract(columns[index].keys())
+            if free := [row for row in column if self.held[row] == _ARTIFICIAL]:
+                self._pivot(min(free, key=uses.__getitem__), index, column)
+
+    def repair_signs(self) -> None:
+        """One more artificial column makes every value at least 0."""
+        if negative := {row: value for row, value in self.values.items() if value < 0}:
+            worst = min(negative, key=negative.__getitem__)
+            self._pivot(worst, _ARTIFICIAL, dict.fromkeys(negative, fmpq(-1)))
+
+    def prices(self) -> _Vector:
+        """The row prices at which each artificial costs 1."""
+        prices = {row: fmpq(1) for row, held in enumerate(self.held) if held == _ARTIFICIAL}
+        for row, column in reversed(self._pivots):
+            price = prices.pop(row, fmpq())
+            price -= sum(prices[other] * x for other, x in column.items() if other in prices)
+            if price:
+                prices[row] = price / column[row]
+        return prices
+
+    def enter(self, index: int, column: _Vector) -> None:
+        if not self._nudges:
+            rng = random.Random(0)
+            self._nudges = {
+                row: fmpq(rng.randrange(1 << 29, 1 << 30)) for row in range(len(self.held))
+            }
+        column = self._in_basis(column)
+        row = min(
+            (row for row, x in column.items() if x > 0),
+            key=lambda row: [v.get(row, 0) / column[row] for v in (self.values, self._nudges)],
+        )
+        self._pivot(row, index, column)
+
+    def _in_basis(self, column: _Vector) -> _Vector:
+        for row, pivot in self._pivots:
+            if row in column:
+                _eliminate(column, row, pivot)
+        return column
+
+    def _pivot(self, row: int, index: int, column: _Vector) -> None:
+        self.held[row] = index
+        self._pivots.append((row, column))
+        for vector in (self.values, self._nudges):
+            if row in vector:
+                _eliminate(vector, row, column)
+
+
+def _eliminate(vector: _Vector, row: int, pivot: _Vector) -> None:
+    share = vector[row] / pivot[row]
+    for other, entry in pivot.items():
+        if rest := vector.get(other, 0) - share * entry:
+            vector[other] = rest
+        else:
+            vector.pop(other, None)
+    vector[row] = share
+
+
+def _ratio(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def _exact(column: Column) -> _Vector:
+    return {row: _ratio(value) for row, value in column.items() if value}
+
+
+def _fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
