@@ -1,0 +1,82 @@
+"""A small document model, so that each thing is worded once for every output format."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from prover.kernel.syntax import Expr, Relation, Statement
+
+
+@dataclass(frozen=True)
+class Vector:
+    """A name set equal to a list of values."""
+
+    name: str
+    values: Sequence[Expr]
+
+
+@dataclass(frozen=True)
+class Approximately:
+    """A decimal such as 1.518e-4."""
+
+    digits: str
+
+
+@dataclass(frozen=True)
+class Whole:
+    """An expression whose sequences are meant as wholes, so they carry no index."""
+
+    expr: Expr
+
+
+Inline = str | Expr | Relation | Vector | Approximately | Whole
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    parts: Sequence[Inline]
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Line:
+    op: str
+    expr: Expr
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Display:
+    """``first`` and what it is compared with, one relation a line."""
+
+    first: Expr
+    lines: Sequence[Line]
+
+    @classmethod
+    def of(cls, *links: Relation, note: str = "") -> "Display":
+        return cls(links[0].left, [Line(link.op, link.right, note) for link in links])
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[Inline]
+    rows: Sequence[Sequence[Inline]]
+
+
+Block = Paragraph | Display | Table
+
+
+@dataclass(frozen=True)
+class Document:
+    """``notation`` says which names are sequences, and how sums are indexed."""
+
+    notation: Statement
+    blocks: Sequence[Block]
+
+
+def listed(items: Iterable[Inline | list[Inline]], last: str = " and ") -> list[Inline]:
+    """a, b and c."""
+    groups = [item if isinstance(item, list) else [item] for item in items]
+    parts: list[Inline] = []
+    for position, group in enumerate(groups):
+        parts += [last if position == len(groups) - 1 else ", "] * bool(position) + group
+    return parts

@@ -1,0 +1,39 @@
+"""The steps of a proof as a directed acyclic graph."""
+
+from typing import TYPE_CHECKING
+
+from prover.kernel.certificate import Proof
+from prover.language.printing import show, show_relation
+from prover.render.proof import ProofWriter
+from prover.render.text import inline
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def proof_graph(proof: Proof) -> "nx.DiGraph[str]":
+    import networkx as nx  # slow to import, and few results are asked for their graph
+
+    writer, graph = ProofWriter(proof), nx.DiGraph()
+    bounded_by: dict[str, str] = {}
+    for number in proof.used:
+        claim = show_relation(proof.statement.hypotheses[number - 1])
+        graph.add_node(f"H{number}", kind="hypothesis", claim=claim)
+    for number, step in enumerate(proof.steps, 1):
+        label, sources = f"S{number}", dict(zip(step.uses, map(show, step.weights), strict=False))
+        sources = {use: sources.get(use, "1") for use in step.uses}
+        if step.rule == "holder":
+            for atom, power in writer.context.fact(step.claim).big.single()[0].items():
+                total = show(writer.spell.quantity(atom))
+                if total not in bounded_by:
+                    graph.add_node(total, kind="sum")
+                sources[bounded_by.get(total, total)] = str(power)
+        bounds = show(step.claim.sides[0])
+        reason = "".join(map(inline, writer.reason(step)))
+        claim = show_relation(step.claim)
+        graph.add_node(
+            label, kind="step", rule=step.rule, bounds=bounds, claim=claim, reason=reason
+        )
+        graph.add_edges_from((source, label, {"power": power}) for source, power in sources.items())
+        bounded_by[bounds] = label
+    return graph

@@ -1,0 +1,134 @@
+"""Documents as LaTeX fragments that need amsmath only, and fit a 10pt article's line."""
+
+import re
+from dataclasses import replace
+
+from prover.kernel.syntax import Expr, Relation, Statement
+from prover.language import build
+from prover.render.document import (
+    Approximately,
+    Display,
+    Document,
+    Inline,
+    Paragraph,
+    Table,
+    Vector,
+    Whole,
+)
+from prover.render.typeset import Box, Typesetter
+
+_LINE = 335.0
+_INLINE = 170.0
+_RELATION = 14.0
+_INDENT = 20.0
+_RELATIONS = {
+    **{"<=": r"\le", ">=": r"\ge", "<": "<", ">": ">", "==": "=", "!=": r"\ne"},
+    # \lesssim would need amssymb.
+    **{op: rf"\mathrel{{\underset{{\sim}}{{{op[0]}}}}}" for op in ("<~", ">~")},
+}
+_TEXT = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$"},
+    **{"ö": r"\"o", "l_p": r"$\ell_p$", "Cauchy-Schwarz": "Cauchy--Schwarz", "AM-GM": "AM--GM"},
+    "Step ": "Step~",
+}
+_SPECIAL = re.compile("|".join(map(re.escape, sorted(_TEXT, key=len, reverse=True))))
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(lambda match: _TEXT[match[0]], text)
+
+
+def to_latex(document: Document) -> str:
+    writer, lines = _Writer(document.notation), [r"\begingroup\sloppy\allowdisplaybreaks"]
+    for block in document.blocks:
+        if isinstance(block, Paragraph):
+            lead = rf"\par\smallskip\noindent\textbf{{{escape(block.lead)}}} " * bool(block.lead)
+            lines.append((lead + "".join(map(writer.inline, block.parts))).rstrip())
+        else:
+            lines.append(
+                writer.display(block) if isinstance(block, Display) else writer.table(block)
+            )
+    return "\n".join([*filter(None, lines), r"\par\endgroup"])
+
+
+class _Writer:
+    def __init__(self, notation: Statement) -> None:
+        self.notation = notation
+        self.small = Typesetter(notation, display=False)
+        self.large = Typesetter(notation, display=True)
+
+    def inline(self, part: Inline) -> str:
+        match part:
+            case Expr():
+                return self._math(self.small, part)
+            case Whole(expr):
+                return self._math(Typesetter(self.notation, display=False, whole=True), expr)
+            case Relation(left, op, right):
+                return f"{self.inline(left)[:-1]} {_RELATIONS[op]} {self.inline(right)[1:]}"
+            case Vector(name, values):
+                entries = r",\allowbreak ".join(self.inline(value)[1:-1] for value in values)
+                return f"{self.inline(Whole(build.name(name)))[:-1]} = ({entries})$"
+            case Approximately(digits):
+                mantissa, _, exponent = digits.partition("e")
+                return f"${mantissa}" + (rf" \times 10^{{{exponent}}}$" if exponent else "$")
+        return escape(part)
+
+    def _math(self, typesetter: Typesetter, expr: Expr) -> str:
+        return (
+            "$" + r"\allowbreak ".join(box.latex for box in typesetter.pieces(expr, _INLINE)) + "$"
+        )
+
+    def display(self, display: Display) -> str:
+        first = self.large.box(display.first)
+        boxes = [self.large.box(line.expr) for line in display.lines]
+        tags = [rf" \tag*{{{escape(line.note)}}}" if line.note else "" for line in display.lines]
+        room = _LINE - _RELATION - max(6 * len(line.note) for line in display.lines)
+        if first.width + max(box.width for box in boxes) <= room:
+            rows = [
+                f"&{_RELATIONS[line.op]} {box.latex}{tag}"
+                for line, box, tag in zip(display.lines, boxes, tags, strict=True)
+            ]
+            rows[0] = f"{first.latex} {rows[0]}"
+        else:
+            rows = self._rows(display.first, "&", _LINE - _RELATION)
+            for line, tag in zip(display.lines, tags, strict=True):
+                rows += self._rows(line.expr, rf"&\quad {_RELATIONS[line.op]} ", room - _INDENT / 2)
+                rows[-1] += tag
+        return "\n".join([r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"])
+
+    def _rows(self, expr: Expr, opening: str, width: float) -> list[str]:
+        rows: list[Box] = []
+        for piece in self.large.pieces(expr, width - _INDENT):
+            if not rows:
+                rows.append(replace(piece, latex=opening + piece.latex))
+            elif rows[-1].width + piece.width <= width:
+                rows[-1] += piece
+            else:
+                rows.append(Box(rf"&\qquad {{}}{piece.on_break} ", _INDENT) + piece)
+        return [row.latex for row in rows]
+
+    def table(self, table: Table) -> str:
+        cells = [[self.inline(cell) for cell in row] for row in (table.header, *table.rows)]
+        if (
+            sum(
+                max(map(self._width, column)) + 12
+                for column in zip(table.header, *table.rows, strict=True)
+            )
+            > _LINE
+        ):
+            items = [
+                ", ".join(f"{a}: {b}" for a, b in zip(cells[0], row, strict=True))
+                for row in cells[1:]
+            ]
+            return "\n".join(
+                [r"\begin{itemize}", *(rf"\item {x}" for x in items), r"\end{itemize}"]
+            )
+        header, *rows = (" & ".join(row) + r" \\" for row in cells)
+        opening = rf"\begin{{center}}\begin{{tabular}}{{{'c' * len(table.header)}}}"
+        return "\n".join([opening, header + r" \hline", *rows, r"\end{tabular}\end{center}"])
+
+    def _width(self, cell: Inline) -> float:
+        return (
+            self.small.box(cell).width if isinstance(cell, Expr) else 5.5 * len(self.inline(cell))
+        )

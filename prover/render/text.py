@@ -1,0 +1,96 @@
+"""Documents as terminal text. Formulas are in the plain syntax, so they can be pasted back."""
+
+import re
+import textwrap
+from dataclasses import replace
+
+from prover.kernel.syntax import Expr, Relation
+from prover.language.printing import show, show_relation
+from prover.render.document import (
+    Approximately,
+    Display,
+    Document,
+    Inline,
+    Paragraph,
+    Table,
+    Vector,
+    Whole,
+)
+
+WIDTH = 100
+_INDENT = "    "
+_UNBROKEN = "\N{NO-BREAK SPACE}"
+
+
+def to_text(document: Document) -> str:
+    lines: list[str] = []
+    for block in document.blocks:
+        if isinstance(block, Paragraph):
+            lines += [""] * bool(block.lead and lines)
+            lines += _wrapped(f"{block.lead} {''.join(map(inline, block.parts))}".strip(), "", "")
+        else:
+            lines += _display(block) if isinstance(block, Display) else _table(block)
+    return "\n".join(lines).replace(_UNBROKEN, " ")
+
+
+def inline(part: Inline) -> str:
+    match part:
+        case Expr():
+            return show(part)
+        case Relation():
+            return show_relation(part).replace(" == ", " = ")
+        case Vector(name, values):
+            return f"{name} = ({', '.join(map(show, values))})"
+        case Approximately(digits):
+            return digits
+        case Whole(expr):
+            return show(expr)
+    return part
+
+
+def _wrapped(text: str, first: str, later: str) -> list[str]:
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=later,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _formula(expr: Expr, first: str, later: str) -> list[str]:
+    """Lines break before a + or -, or failing that, before a * or /."""
+    terms = re.split(r" (?=[-+] )", show(expr))
+    room = WIDTH - len(later)
+    joined = [
+        t.replace(" ", _UNBROKEN) if len(t) <= room else re.sub(r" (?![*/] )", _UNBROKEN, t)
+        for t in terms
+    ]
+    return _wrapped(" ".join(joined), first, later)
+
+
+def _display(display: Display) -> list[str]:
+    first = show(display.first)
+    display = Display(
+        display.first, [replace(x, op=x.op.replace("==", "=")) for x in display.lines]
+    )
+    rows = [(f"{line.op} {show(line.expr)}", line.note) for line in display.lines]
+    widest = len(_INDENT + first) + 1 + max(len(row) for row, _ in rows)
+    if widest + max(len(note) + 3 * bool(note) for _, note in rows) <= WIDTH:
+        starts = [first] + [" " * len(first)] * (len(rows) - 1)
+        return [
+            f"{f'{_INDENT}{start} {row}':<{widest}}   {note}".rstrip()
+            for start, (row, note) in zip(starts, rows, strict=True)
+        ]
+    lines = _formula(display.first, _INDENT, _INDENT * 2)
+    for line in display.lines:
+        lines += _formula(line.expr, f"{_INDENT}  {line.op} ", _INDENT * 3)
+        lines[-1] += f"   {line.note}".rstrip()
+    return lines
+
+
+def _table(table: Table) -> list[str]:
+    rows = [[inline(cell) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [(_INDENT + "   ".join(map(str.ljust, row, widths))).rstrip() for row in rows]

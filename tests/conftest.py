@@ -1,0 +1,35 @@
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+PREAMBLE = r"\documentclass{article}\usepackage{amsmath,amssymb,amsthm}"
+
+
+def program(name):
+    """The path of an outside program. Users may lack it; CI may not."""
+    path = shutil.which(name)
+    if path is None and os.environ.get("CI"):
+        pytest.fail(f"{name} must be installed in CI")
+    return path or pytest.skip(f"needs {name}, which is not installed")
+
+
+@pytest.fixture
+def compile_latex(tmp_path):
+    """Compiles a fragment or a whole document, and returns its overfull lines."""
+    pdflatex = program("pdflatex")
+
+    def run(source, preamble=PREAMBLE):
+        if r"\documentclass" not in source:
+            source = f"{preamble}\n\\begin{{document}}\n{source}\n\\end{{document}}\n"
+        (tmp_path / "paper.tex").write_text(source, encoding="ascii")
+        command = [pdflatex, "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+        done = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, text=True, errors="replace"
+        )
+        assert done.returncode == 0, done.stdout[-2000:]
+        return re.findall(r"Overfull \\hbox.*", done.stdout)
+
+    return run

@@ -1,0 +1,89 @@
+"""Random pure products, whose answers are known by construction."""
+
+import random
+from fractions import Fraction
+
+import networkx as nx
+import pytest
+from generators import lost_board, rows_as_text, won_board
+from oracle import confirm_refutation
+
+from prover import check, prove
+from prover.search import program
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_board_of_legal_moves_is_proved(seed):
+    rng = random.Random(seed)
+    rows = won_board(rng, rng.randint(1, 10), rng.randint(1, 4))
+    result = prove(rows)
+    assert result.verdict == check(result.to_json()).verdict == "proved"
+
+
+@pytest.mark.parametrize("digits", [0, 3, 9, 12, 16, 20])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_planted_violation_is_refuted(seed, digits):
+    rng = random.Random(seed)
+    rows = lost_board(rng, rng.randint(1, 5), rng.randint(1, 3), Fraction(1, 10**digits))
+    result = check(prove(rows).to_json())
+    assert result.verdict == "refuted"
+    assert result.family
+    confirm_refutation(result, rows_as_text(rows))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_nudged_board_is_always_decided(seed):
+    rng = random.Random(seed)
+    rows = [list(row) for row in won_board(rng, rng.randint(2, 8), 2)]
+    nudge = Fraction(rng.choice([-1, 1]), 10 ** rng.choice([8, 13, 20]))
+    pegs = [rng.choice(rows) for _ in range(2)]
+    # Moving two pegs against each other keeps the degrees, so scaling alone can't decide it.
+    pegs[0][0] += nudge / pegs[0][-1]
+    pegs[1][0] -= nudge / pegs[1][-1]
+    result = prove(rows)
+    assert check(result.to_json()).verdict == result.verdict
+    if not result:
+        confirm_refutation(result, rows_as_text(rows))
+
+
+def test_exact_pivots_decide_when_the_solver_fails(monkeypatch):
+    monkeypatch.setattr(program, "attempt", lambda *_, **__: False)
+    rng = random.Random(0)
+    assert prove(won_board(rng, 8, 2)).verdict == "proved"
+    assert prove(lost_board(rng, 4, 2, Fraction(1, 10**12))).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "verdict"),
+    [
+        ("sum(x)^2 <= (1 - 10^-30) * n * sum(x^2)", "refuted"),
+        ("sum(x)^2 < (1 + 10^-30) * n * sum(x^2)", "proved"),
+        ("sqrt(2*sum(x)) < sqrt(2) * sqrt(sum(x))", "refuted"),
+        ("sqrt(6) * sum(x) <= sqrt(2) * sqrt(3*n*sum(x^2))", "proved"),
+        ("sum(x)/sum(y) > -1", "proved"),
+        ("sum(x)/sum(y) <= 0", "refuted"),
+        ("sum(x)/sum(y) >= 10^-400", "refuted"),
+        ("sum(x^(10^400)) * sum(x^(-10^400)) >= n^2", "proved"),
+        ("n^(10^-400) <= 2", "refuted"),
+        ("1 <= 2", "proved"),
+        ("2 < 2", "refuted"),
+    ],
+)
+def test_constants_are_decided_exactly(statement, verdict):
+    assert check(prove(statement).to_json()).verdict == verdict
+
+
+def test_the_graph_is_acyclic_and_in_the_order_of_the_text():
+    graph = prove(won_board(random.Random(3), 8, 2)).graph()
+    order = list(graph)
+    assert nx.is_directed_acyclic_graph(graph)
+    assert all(order.index(source) < order.index(target) for source, target in graph.edges)
+    squares = prove("sum(x*y)^2 <= sum(x^2) * sum(y^2)").graph()
+    assert set(squares.predecessors("S1")) == {"sum(x^2)", "sum(y^2)"}
+    assert squares.nodes["S1"]["bounds"] == "sum(x*y)"
+
+
+def test_a_large_proof_and_a_wide_counterexample_compile(compile_latex):
+    rng = random.Random(1)
+    results = prove(won_board(rng, 12, 3)), prove(lost_board(rng, 6, 4, Fraction(1, 10**6)))
+    assert compile_latex("\n\n".join(result.latex() for result in results)) == []

@@ -1,0 +1,131 @@
+"""Text, sympy and rows, and the errors for bad input."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy as sp
+
+from prover import InputError, TooLargeError, prove
+
+j, k, n = sp.symbols("j k n", integer=True, positive=True)
+x, y = sp.IndexedBase("x"), sp.IndexedBase("y")
+
+
+def total(summand, upper=n):
+    return sp.Sum(summand, (j, 1, upper))
+
+
+def test_sympy_relations():
+    assert prove(total(x[j] * y[j]) ** 2 <= total(x[j] ** 2) * total(y[j] ** 2))
+    assert prove(total(x[j]) ** 2 <= n * sp.Sum(x[k] ** 2, (k, 1, n)))
+    assert prove(total(x[j]) ** 2 > total(x[j] ** 2)).verdict == "refuted"
+    assert prove(total(x[j] ** 2) >= 1 / n, [sp.Eq(total(x[j]), 1)])
+    assert prove(total(x[j] ** 2) <= total(x[j]), [x[j] <= 1])
+    assert prove(total(x[j] ** 2) <= total(x[j]), "x <= 1")
+
+
+def test_sympy_assumptions_and_ranges_count():
+    real = sp.IndexedBase("r", real=True)
+    assert prove(total(real[j]) ** 2 >= total(real[j] ** 2)).verdict == "refuted"
+    from_zero = [sp.Sum(x[j] ** power, (j, 0, n)) for power in (1, 2)]
+    assert prove(from_zero[0] ** 2 <= n * from_zero[1]).verdict == "refuted"
+    assert prove(from_zero[0] ** 2 <= (n + 1) * from_zero[1])
+
+
+def test_a_float_near_a_simple_fraction_is_that_fraction():
+    assert prove(total(x[j]) <= total(x[j] ** (2 / 3)) ** 1.5)
+    assert prove([(2 / 3, 1.5), (1, -1)])
+    assert prove(np.array([[2 / 3, 1.5], [1, -1]]))
+    assert prove([(0.666, 1.5), (1, -1)]).verdict == "refuted"
+
+
+def test_rows_name_their_sequences():
+    result = prove([(1, 0, 0, "1/2", Fraction(2)), (2, 0, 0, 1, -1)])
+    assert result.statement == "sum(x*x4^(1/2))^2 * sum(x^2*x4)^-1 >= 1"
+    assert set(prove([(1, 0, -1)]).counterexample.expand()) == {"x", "y"}
+    assert prove([(2, -1), (1, 1)], ["x <= 1"])
+
+
+@pytest.mark.parametrize(
+    ("statement", "complaint"),
+    [
+        (total(x[j]) <= total(x[j], k), "different ranges"),
+        (sp.Sum(x[j] * y[k], (j, 1, n), (k, 1, n)) >= 1, "nested sums"),
+        (total(sp.log(x[j])) <= 1, "logarithms"),
+        (total(x[j] * x[j + 1]) >= 1, "shifted"),
+        (total(x[j], sp.oo) >= 1, "infinite series"),
+        (total(x[j]), "expected a sympy relation"),
+        (n >= 0, "decided it already"),
+        ([], "at least one row"),
+        ([(1, 2), (1, 2, 3)], "row 2: expected 2 entries"),
+        ([(1, "two")], "row 1, entry 2"),
+        ([(1, None)], "row 1, entry 2"),
+        ([(1, float("nan"))], "finite"),
+        ([(1, "1/0")], "divides by 0"),
+        (["sum(x) >= 1"], "row 1"),
+        (None, "expected text"),
+    ],
+)
+def test_bad_objects(statement, complaint):
+    with pytest.raises(InputError, match=complaint):
+        prove(statement)
+
+
+@pytest.mark.parametrize(
+    ("statement", "column", "complaint"),
+    [
+        ("sum(x^2 <= n", 9, "expected an operator or a bracket to close the '\\(' at column 4"),
+        ("sum(x) <= ", 10, "expected a number, a name or '\\(', but found the end"),
+        ("sum(x) * * n >= 1", 10, "expected a number"),
+        ("2 sum(x) >= 1", 3, "expected an operator such as \\*"),
+        ("sum(x)) >= 1", 7, "closes no bracket"),
+        ("sum(x)", 7, "expected a relation"),
+        ("summ(x) >= 1", 1, "not a function"),
+        ("sum(x, y) >= 1", 8, "one argument"),
+        ("sum(x) ? 1", 8, "expected a number, a name or an operator"),
+        ("__import__('os').system('true') >= sum(x)", 1, "expected"),
+        ("", 1, "expected an inequality"),
+        (r"\sum_i x_i \le \frac{1}", 24, "expected a number, a letter"),
+        (r"\sum_i x_i \foo 1", 12, "expected a command"),
+        (r"\left( \sum_i x_i \le 1", 24, "bracket to close"),
+    ],
+)
+def test_an_error_points_at_the_column(statement, column, complaint):
+    with pytest.raises(InputError, match=complaint) as caught:
+        prove(statement)
+    assert caught.value.place.column == column
+    assert str(caught.value).splitlines()[-1].index("^") - 2 == column - 1
+
+
+def test_an_error_names_the_hypothesis_and_the_line():
+    with pytest.raises(InputError, match="hypothesis 2, line 2, column 3"):
+        prove("sum(x) >= 1", ["x >= 1", "sum(x) <=\n  * 2"])
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "(" * 100_000 + "n" + ")" * 100_000 + " >= 1",
+        "{" * 100_000 + "n" + "}" * 100_000 + r" \ge 1",
+        "n" + "^1" * 500 + " >= 1",
+        "n >= 1e999999",
+        "n >= " + "9" * 6000,
+        "n >= 1" + " " * 600_000,
+    ],
+    ids=range(6),
+)
+def test_input_past_a_limit_is_refused(statement):
+    with pytest.raises(TooLargeError):
+        prove(statement)
+
+
+def test_a_result_begins_with_its_reading():
+    text = " ".join(str(prove("norm(x, 1) <= c*sum(y)", ["y >= 0"])).split())
+    assert text.startswith("Statement. For all non-negative sequences y, all real sequences x")
+    assert "all positive numbers c" in text
+
+
+def test_statement_and_assume_give_the_result_again():
+    result = prove(r"(\sum_{k=1}^N a_k)^2 \le n \sum_k a_k^2", [r"n \ge N"])
+    assert prove(result.statement, result.assume).to_json() == result.to_json()

@@ -1,0 +1,147 @@
+"""Each side condition of the kernel, with a false step that only that condition stops."""
+
+import pytest
+
+from prover import CertificateError, check
+
+
+def one_step(rule, claim, *, assume=(), weights=(), domain="positive", statement=None):
+    labels = [f"H{k}" for k in range(1, len(assume) + 1)]
+    return {
+        "version": 1,
+        "verdict": "proved",
+        "statement": statement or claim,
+        "assume": list(assume),
+        "sequences": {"x": domain, "y": domain},
+        "scalars": {"a": domain, "b": domain, "c": domain},
+        "length": "n",
+        "index": "i",
+        "used": labels,
+        "steps": [{"rule": rule, "claim": claim, "uses": labels, "weights": list(weights)}],
+    }
+
+
+ZEROS, REAL = {"domain": "nonnegative"}, {"domain": "real"}
+HALVES = {"weights": ["1/2", "1/2"]}
+
+
+def given(*assume, weights=("1",), **more):
+    return {"assume": assume, "weights": weights, **more}
+
+
+VALID = [
+    ("holder", "sum(x*y) <= sum(x^2)^(1/2) * sum(y^2)^(1/2)", ZEROS),
+    ("holder", "sum(x^2) <= sum(x)^2", {}),
+    ("holder", "E(x) <= E(x^2)^(1/2)", {}),
+    ("holder", "1 <= n", {}),
+    ("am-gm", "2*sqrt(a*b) <= a + b", HALVES | ZEROS),
+    ("absolute", "abs(sum(x)) <= sum(abs(x))", REAL),
+    ("absolute", "abs(min(x)) <= max(abs(x))", REAL),
+    ("absolute", "a - b <= abs(a) + abs(b)", REAL),
+    ("triangle", "norm(x + y, 3) <= norm(x, 3) + norm(y, 3)", REAL),
+    ("member", "x <= sum(x)", ZEROS),
+    ("member", "i <= n", {}),
+    ("sum", "sum(x) < sum(y)", given("x < y", weights=())),
+    ("each", "abs(a) <= c", given("a <= c", "-a <= c", weights=(), **REAL)),
+    ("product", "1 <= a", given("a <= a^2")),
+    ("product", "b <= a", given("a == b", weights=["-1"], **ZEROS)),
+    ("linear", "a*c < b*c", given("a < b", weights=["c"])),
+    ("linear", "0 <= (a - b)^2", REAL),
+]
+
+FALSE = [
+    ("holder", "sum(x^2) <= sum(x)^2", REAL),
+    ("holder", "sum(x) <= sum(x^2)^(1/2)", {}),
+    ("holder", "E(x^2) <= E(x)^2", {}),
+    ("holder", "sum(x) <= sum(y)", {}),
+    ("holder", "sum(x)^2 <= sum(x)", {}),
+    ("holder", "sum(x) * sum(y) <= sum(x)", {}),
+    ("holder", "2*sum(x) <= sum(x)", {}),
+    ("holder", "sum(x^2) <= sum(x)^2 / n", {}),
+    ("holder", "sum(x) <= max(x)", {}),
+    ("holder", "sum(x^2) < sum(x)^2", {}),
+    ("holder", "sum(x^2) == sum(x)^2", {}),
+    ("am-gm", "3*sqrt(a*b) <= a + b", HALVES),
+    ("am-gm", "a*b <= a + b", {"weights": ["1", "1"]}),
+    ("am-gm", "a^2/(4*b) <= a + b", {"weights": ["2", "-1"]}),
+    ("am-gm", "2*sqrt(abs(a*b)) <= a + b", HALVES | REAL),
+    ("am-gm", "2*sqrt(a*b) <= a * b", HALVES),
+    ("am-gm", "2*sqrt(a*b) <= a + b - c", HALVES),
+    ("absolute", "abs(a) <= a", REAL),
+    ("absolute", "abs(min(x)) <= min(abs(x))", REAL),
+    ("absolute", "2*abs(sum(x)) <= sum(abs(x))", REAL),
+    ("triangle", "norm(x + y, 1/2) <= norm(x, 1/2) + norm(y, 1/2)", {}),
+    ("triangle", "norm(x + y, 1) <= norm(x, 2) + norm(y, 2)", {}),
+    ("triangle", "abs(a + 2*b) <= abs(a) + abs(b)", {}),
+    ("triangle", "abs(a + b) <= abs(a) * abs(b)", {}),
+    ("triangle", "min(x + y) <= min(x) + min(y)", {}),
+    ("member", "x <= sum(x)", REAL),
+    ("member", "x <= min(x)", {}),
+    ("member", "x <= max(y)", {}),
+    ("member", "min(x) <= y", {}),
+    ("member", "x <= n", {}),
+    ("member", "2 <= i", {}),
+    ("member", "i <= a", {}),
+    ("sum", "sum(x) < sum(y)", given("x <= y", weights=())),
+    ("sum", "sum(x) <= sum(y)", given("x != y", weights=())),
+    ("sum", "sum(x) <= 1", given("x <= 1", weights=())),
+    ("sum", "sum(x) <= sum(y)", {}),
+    ("max", "max(x) < 1", given("x < 1", weights=(), statement="E(x) * 0 + max(x) < 1")),
+    ("each", "abs(a) <= c", given("a <= c", weights=(), **REAL)),
+    ("each", "max(a, b) <= c", given("a <= c", "a <= c", weights=())),
+    ("each", "max(a, b) < c", given("a < c", "b <= c", weights=())),
+    ("each", "a <= b", {}),
+    ("product", "1 <= a", given("a <= a^2", **ZEROS)),
+    ("product", "1 <= sum(x)", given("sum(x) <= sum(x)^2", **ZEROS)),
+    (
+        "product",
+        "1 <= min(x)",
+        given("min(x) <= min(x)^2", "1 <= sum(x)", weights=["1", "1"], **ZEROS),
+    ),
+    ("product", "b <= a", given("a <= b", weights=["-1"])),
+    ("product", "a^2 <= b^2", given("a <= b", weights=["2"], **REAL)),
+    ("product", "a <= b", given("a^2 <= b^2", weights=["1/2"], **REAL)),
+    ("product", "a <= b", given("a != b")),
+    ("product", "a < b", given("a <= b")),
+    ("product", "a < 2*b", given("a <= b", **ZEROS)),
+    ("product", "2*a <= b", given("a <= b")),
+    ("product", "a <= c", given("a <= b")),
+    ("product", "a <= b", given("a <= 2*b", weights=())),
+    ("linear", "b <= a", given("a <= b", weights=["-1"])),
+    ("linear", "a*c <= b*c", given("a <= b", weights=["c"], **REAL)),
+    ("linear", "a*c < b*c", given("a < b", weights=["c"], **ZEROS)),
+    ("linear", "a <= b", given("a != b")),
+    ("linear", "a < b", given("a <= b")),
+    ("linear", "0 < a^2", REAL),
+    ("linear", "0 < min(x)", {"statement": "0 * E(x) < min(x)"}),
+    ("linear", "0 <= a*b", given("a*b^2 >= 0", weights=["0"], **REAL)),
+    ("linear", "0 <= a", given("a*b^2 >= 0", weights=["0"], **REAL)),
+    ("linear", "0 <= a - b", {}),
+    ("linear", "sqrt(2) <= 1.414", {}),
+    ("linear", "max(a*x) <= a*max(x)", REAL),
+    ("linear", "max(-x) <= -max(x)", {}),
+    ("linear", "0 <= a^(1/3)", REAL),
+    ("linear", "0 <= (a - b)/abs(a - b)", {}),
+    ("linear", "abs(a - b)^3 <= (a - b)^3", {}),
+    ("linear", "1 <= a", given("a^2 >= a", weights=["1/a"], **ZEROS)),
+    ("linear", "0 <= a", given("1 <= 1", weights=["sqrt(a)^2"], **REAL)),
+    ("wishful", "0 <= 1", {}),
+]
+
+
+@pytest.mark.parametrize(("rule", "claim", "setting"), VALID)
+def test_a_valid_step_is_accepted(rule, claim, setting):
+    assert check(one_step(rule, claim, **setting)).verdict == "proved"
+
+
+@pytest.mark.parametrize(("rule", "claim", "setting"), FALSE)
+def test_a_false_step_is_rejected(rule, claim, setting):
+    with pytest.raises(CertificateError, match="step S1"):
+        check(one_step(rule, claim, **setting))
+
+
+def test_a_step_cannot_use_itself():
+    certificate = one_step("linear", "a <= b", weights=["1"])
+    certificate["steps"][0]["uses"] = ["S1"]
+    with pytest.raises(CertificateError, match="no earlier step"):
+        check(certificate)
