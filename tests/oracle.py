@@ -13,7 +13,18 @@ from mpmath import mp, mpf
 mp.dps = 400
 TINY = mpf(10) ** -300
 
-_ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
+
+def _total(terms):
+    """A sum, without the rounding error that an exact cancellation leaves."""
+    total = sum(terms)
+    return total if abs(total) > TINY * max(map(abs, terms)) else mpf(0)
+
+
+_ARITHMETIC = {
+    ast.Add: lambda a, b: _total([a, b]),
+    ast.Sub: lambda a, b: _total([a, -b]),
+    ast.Mult: operator.mul,
+}
 
 
 class UndefinedError(Exception):
@@ -27,8 +38,6 @@ def _parse(text):
 
 
 def _power(base, exponent):
-    if abs(base) < TINY and base != 0 and mp.dps - 50 < -mp.log10(abs(base)) < mp.dps + 50:
-        base = mpf(0)  # what is left of an exact cancellation
     if exponent == 0:
         return mpf(1)
     if base == 0 and exponent < 0:
@@ -95,7 +104,7 @@ class Point:
             return _power(sum(count * _power(abs(x), order) for count, x in entries), 1 / order)
         if function in ("max", "min"):
             return {"max": max, "min": min}[function](x for _, x in entries)
-        total = sum(count * x for count, x in entries)
+        total = _total([count * x for count, x in entries])
         return total if function == "sum" else total / self.size
 
     def holds(self, relation):

@@ -17,6 +17,7 @@ from prover.errors import TooLargeError
 
 # Larger powers of a number stay unevaluated: a counterexample may hold 2^(10^13).
 _EVALUATED_BITS = 4096
+_UNITY = Fraction(1)
 
 
 class Atom:
@@ -26,8 +27,6 @@ class Atom:
     (of the atom ``of``), "group" (a bracketed sum), or an operator of the syntax: "sum", "E",
     "max", "min", "greatest", "least". ``parts`` holds the operands.
     """
-
-    __slots__ = ("_hash", "constant", "key", "kind", "label", "of", "parts", "signed", "varies")
 
     def __init__(
         self,
@@ -43,6 +42,8 @@ class Atom:
         self.signed = signed  # may be negative
         self.varies = varies  # differs from entry to entry
         self.constant: bool = kind == "number" or (kind == "group" and parts[0].constant)
+        inner = [of] if of else [atom for part in parts for monomial in part for atom in monomial]
+        self.has_brackets: bool = kind == "group" or any(atom.has_brackets for atom in inner)
         self.key = (kind, label, parts, of)
         self._hash: int = hash(self.key)
 
@@ -74,7 +75,7 @@ class Monomial(dict[Atom, Fraction]):
 
     def __init__(self, powers: Mapping[Atom, Fraction] | Iterable[tuple[Atom, Fraction]] = ()):
         super().__init__(powers)
-        self._hash = hash(frozenset((a, e.numerator, e.denominator) for a, e in self.items()))
+        self._hash = sum([hash((a._hash, e.as_integer_ratio())) for a, e in self.items()]) >> 8
 
     def __hash__(self) -> int:  # type: ignore[override]
         return self._hash
@@ -105,6 +106,8 @@ class Poly(dict[Monomial, Fraction]):
         return total([self, -other])
 
     def __mul__(self, other: "Poly") -> "Poly":
+        if self == ONE or other == ONE:
+            return other if self == ONE else self
         if min(len(self), len(other)) > 1 and len(self) * len(other) > 10 * limits.EXPANDED_TERMS:
             raise TooLargeError(f"expands to more than {limits.EXPANDED_TERMS:,} terms")
         return total(
@@ -114,6 +117,8 @@ class Poly(dict[Monomial, Fraction]):
         )
 
     def scaled(self, factor: Fraction) -> "Poly":
+        if factor == 1:
+            return self
         return Poly({m: c * factor for m, c in self.items()} if factor else {})
 
     def terms(self) -> list["Poly"]:
@@ -136,12 +141,12 @@ class Poly(dict[Monomial, Fraction]):
 
     @property
     def rational(self) -> Fraction | None:
-        return None if any(self) else self.get(UNIT, Fraction(0))
+        return None if any(self) else self[UNIT] if self else Fraction(0)
 
     @property
     def unsigned(self) -> bool:
         """No term can be negative."""
-        return all(c > 0 and not monomial.signed for monomial, c in self.items())
+        return all(c.numerator > 0 and not monomial.signed for monomial, c in self.items())
 
     def order(self) -> tuple[object, ...]:
         return tuple(sorted((monomial.order(), c) for monomial, c in self.items()))
@@ -149,16 +154,16 @@ class Poly(dict[Monomial, Fraction]):
 
 UNIT = Monomial()
 ZERO = Poly()
-ONE = Poly({UNIT: Fraction(1)})
+ONE = Poly({UNIT: _UNITY})
 LENGTH = Atom("sum", (ONE,))
 
 
 def constant(value: Fraction | int) -> Poly:
-    return ONE.scaled(Fraction(value))
+    return ONE if value == 1 else Poly({UNIT: Fraction(value)} if value else {})
 
 
 def alone(atom: Atom) -> Poly:
-    return Poly({Monomial({atom: Fraction(1)}): Fraction(1)})
+    return Poly({Monomial({atom: _UNITY}): _UNITY})
 
 
 def total(polys: Iterable[Poly]) -> Poly:
@@ -180,7 +185,7 @@ def term(coefficient: Fraction, factors: Iterable[tuple[Atom, Fraction]]) -> Pol
         elif isinstance(atom.label, int) and _is_small(atom.label, power):
             coefficient *= Fraction(atom.label) ** floor(power)
             powers[atom] = power % 1
-    return Poly({Monomial((a, e) for a, e in powers.items() if e): coefficient})
+    return Poly({Monomial([(a, e) for a, e in powers.items() if e]): coefficient})
 
 
 def magnitude(poly: Poly) -> Poly:
@@ -198,19 +203,24 @@ def power_product(factors: Iterable[tuple[Poly, Fraction]]) -> Poly:
     powers: list[tuple[Atom, Fraction]] = []
     for base, exponent in factors:
         monomial, coefficient = base.single()
-        powers += [(a, e * exponent) for a, e in monomial.items() if a.kind != "sign"]
+        powers += [(a, _times(e, exponent)) for a, e in monomial.items() if a.kind != "sign"]
         if coefficient != 1:
             powers += [(a, e * exponent) for a, e in _factors(abs(coefficient.numerator))]
             powers += [(a, -e * exponent) for a, e in _factors(coefficient.denominator)]
-    return term(Fraction(1), powers)
+    return term(_UNITY, powers)
 
 
 def quotient(above: Poly, below: Poly) -> Poly:
     return power_product([(above, Fraction(1)), (below, Fraction(-1))])
 
 
+def _times(first: Fraction, second: Fraction) -> Fraction:
+    return second if first is _UNITY else first * second
+
+
 def _is_small(base: int, power: Fraction) -> bool:
-    return -1 < power <= 1 or base.bit_length() * abs(power) <= _EVALUATED_BITS or power == -1
+    whole = abs(power.numerator) // power.denominator
+    return whole <= 1 or base.bit_length() * whole <= _EVALUATED_BITS
 
 
 @lru_cache(maxsize=4096)

@@ -76,7 +76,7 @@ def _verify_proof(proof: Proof) -> None:
     given = {f"H{k}": h for k, h in enumerate(statement.hypotheses, 1) if k in proof.used}
     if len(given) != len(proof.used):
         raise CertificateError("the list of hypotheses used does not match the statement")
-    context = Context(statement, given.values())
+    context = Context.of(statement, proof.used)
     facts = {label: context.fact(hypothesis) for label, hypothesis in given.items()}
     established: set[Fact] = set()
     for number, step in enumerate(proof.steps, 1):
@@ -100,7 +100,7 @@ def _verify_refutation(refutation: Refutation) -> None:
     statement = refutation.statement
     if not 1 <= refutation.link <= len(statement.claim):
         raise CertificateError("the claim has no such link")
-    Context(statement, ())  # refuses an ill-formed statement
+    Context.of(statement, ())  # refuses an ill-formed statement
     link = statement.claim[refutation.link - 1]
     if refutation.family is not None:
         family = Valuation.of(statement, refutation.family, family=True)

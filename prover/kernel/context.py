@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import cast
 
 from prover.errors import CertificateError, InputError, TooLargeError
 from prover.kernel.algebra import LENGTH, ONE, Atom, Monomial, Poly, alone, term, total
@@ -57,6 +58,14 @@ class Context(Meaning):
             for link in statement.claim:
                 self.fact(link)
         self._reading = False
+
+    @classmethod
+    def of(cls, statement: Statement, numbers: Iterable[int]) -> "Context":
+        """The context of the hypotheses with these numbers, read once for each statement."""
+        key = tuple(sorted(numbers))
+        if key not in statement.readings:
+            statement.readings[key] = cls(statement, [statement.hypotheses[k - 1] for k in key])
+        return cast(Context, statement.readings[key])
 
     def fact(self, relation: Relation) -> Fact:
         small, big = relation.sides
@@ -191,15 +200,15 @@ class Context(Meaning):
     def require(self, base: Poly, condition: str, at: Expr) -> None:
         if condition == "nonzero" and not base:
             raise InputError("this divides by 0", at.place)
+        if condition == "nonnegative" and base.unsigned:
+            return
         if condition == "nonnegative" and self.evident_sign(-base) == 1:
             raise InputError("this takes an even root of a negative number", at.place)
         if self._reading and condition == "nonzero":
             self._learn_nonzero(base)
         elif self._reading:
             self._learn_nonnegative(base)
-        elif not (
-            all(map(self.nonzero, base.atoms())) if condition == "nonzero" else base.unsigned
-        ):
+        elif condition == "nonnegative" or not all(map(self.nonzero, base.atoms())):
             raise CertificateError(f"an expression needs a quantity that may not be {condition}")
 
     # Reading the hypotheses

@@ -88,6 +88,8 @@ class Meaning(ABC):
     def exponent(self, expr: Expr) -> Fraction:
         if expr.op == "number":
             return expr.value
+        if expr.op == "neg":
+            return -self.exponent(expr.args[0])
         if any(node.op == "name" for node in expr.walk()):
             raise InputError("expected a number as the exponent", expr.place)
         value = self.value(expr).rational
@@ -100,6 +102,8 @@ class Meaning(ABC):
         """A rational factor is distributed over a sum; any other leaves it in brackets."""
         coefficient, others = Fraction(1), []
         for factor in factors:
+            if factor is ONE:
+                continue
             if (rational := factor.rational) is None:
                 others.append(factor)
             else:
@@ -111,7 +115,7 @@ class Meaning(ABC):
             if not factor:
                 return ZERO
             monomial, scale = factor.single()
-            coefficient *= scale
+            coefficient = coefficient if scale == 1 else coefficient * scale
             powers += monomial.items()
         return term(coefficient, powers)
 
@@ -120,7 +124,9 @@ class Meaning(ABC):
         if not exponent:
             return ONE
         base = self.group(base)
-        if exponent < 0:
+        if base == ONE:
+            return ONE
+        if exponent.numerator < 0:
             self.require(base, "nonzero", at)
         if exponent.denominator % 2 == 0:
             self.require(base, "nonnegative", at)
@@ -175,6 +181,8 @@ class Meaning(ABC):
 
     def _expand_term(self, part: Poly) -> Poly:
         monomial, coefficient = part.single()
+        if not any(atom.has_brackets for atom in monomial):
+            return part
         closed = [(a, e) for a, e in monomial.items() if not (a.of or a).parts]
         result = term(coefficient, closed)
         for atom in dict.fromkeys(a.of or a for a in monomial if (a.of or a).parts):

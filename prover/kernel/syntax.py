@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
 from prover import limits
@@ -103,17 +104,25 @@ class Statement:
     length: str = "n"
     index: str = "i"
     index_set: str = ""
+    # The kernel's own readings of this very object, so that it need not work them out twice.
+    readings: dict[object, object] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     def walk(self) -> Iterator[Expr]:
         for relation in self.claim + self.hypotheses:
             yield from relation.walk()
 
+    @cached_property
+    def _symbols(self) -> set[tuple[str, str]]:
+        return {(node.op, node.name) for node in self.walk()}
+
     def uses(self, name: str) -> bool:
-        return any(node.op == "name" and node.name == name for node in self.walk())
+        return ("name", name) in self._symbols
 
     @property
     def has_expectation(self) -> bool:
-        return any(node.op == "E" for node in self.walk())
+        return ("E", "") in self._symbols
 
     def varies(self, expr: Expr) -> bool:
         """Whether the expression has a sequence outside every aggregate."""

@@ -7,6 +7,7 @@ evaluation checks a whole family, and a single instance is a family without t.
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import cast
 
 from flint import ctx
 
@@ -35,7 +36,7 @@ class Block:
     values: Mapping[str, Expr]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Instance:
     """Sequences given block by block, and the scalars."""
 
@@ -48,6 +49,14 @@ class Numbers(Meaning):
 
     def __init__(self, names: Mapping[str, Poly], whole: "Valuation | None" = None) -> None:
         self.names, self.whole = names, whole
+        self._powers: dict[Expr, Poly] = {}
+
+    def value(self, expr: Expr) -> Poly:
+        if expr.op != "pow":
+            return super().value(expr)
+        if (poly := self._powers.get(expr)) is None:
+            poly = self._powers[expr] = super().value(expr)
+        return poly
 
     def name(self, expr: Expr) -> Poly:
         if expr.name not in self.names:
@@ -78,7 +87,7 @@ class Numbers(Meaning):
 
     def settled(self, poly: Poly) -> Poly:
         """An equal form in which the leading terms don't cancel, if multiplying out gives one."""
-        if poly.unsigned or eventual_sign(poly, PRECISIONS[:2]) is not None:
+        if len(poly) <= 1 or poly.unsigned or eventual_sign(poly, PRECISIONS[:2]) is not None:
             return poly
         divisors = [
             (atom, min(monomial.get(atom, Fraction(0)) for monomial in poly))
@@ -123,11 +132,18 @@ class Valuation:
         self.length = total(counts)
         shared = {**scalars, statement.length: self.length}
         self.entries = [Numbers({**shared, **row}, self) for row in values]
+        self._sides: dict[Relation, list[tuple[Poly, Poly]]] = {}
         self._aggregates: dict[tuple[str, Expr], Poly] = {}
 
     @classmethod
     def of(cls, statement: Statement, instance: Instance, *, family: bool = False) -> "Valuation":
         """The valuation of an instance, which must lie in the statement's domain."""
+        if (instance, family) not in statement.readings:
+            statement.readings[instance, family] = cls._read(statement, instance, family)
+        return cast(Valuation, statement.readings[instance, family])
+
+    @classmethod
+    def _read(cls, statement: Statement, instance: Instance, family: bool) -> "Valuation":
         reader = Numbers({"t": alone(GROWING)} if family else {})
 
         def read(written: Mapping[str, Expr], domains: Mapping[str, Domain]) -> dict[str, Poly]:
@@ -159,9 +175,11 @@ class Valuation:
 
     def sides(self, relation: Relation) -> list[tuple[Poly, Poly]]:
         """The smaller and the larger side at each block, or once if no entry is named."""
-        small, big = relation.sides
-        entries = self.entries if self.statement.is_entrywise(relation) else self.entries[:1]
-        return [(entry.value(small), entry.value(big)) for entry in entries]
+        if relation not in self._sides:
+            small, big = relation.sides
+            entries = self.entries if self.statement.is_entrywise(relation) else self.entries[:1]
+            self._sides[relation] = [(entry.value(small), entry.value(big)) for entry in entries]
+        return self._sides[relation]
 
     def violation(self, relation: Relation) -> tuple[Poly, Poly] | None:
         """The sides at a block where the relation fails."""

@@ -3,14 +3,23 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from prover.errors import Place
 from prover.kernel.syntax import Expr, Relation
 
 
 def number(value: Fraction | int, place: Place | None = None) -> Expr:
+    if place is None:
+        return _unplaced_number(value.numerator, value.denominator)
     size = Expr("number", value=abs(Fraction(value)), place=place)
     return size if value >= 0 else neg(size)
+
+
+@lru_cache(maxsize=4096)
+def _unplaced_number(numerator: int, denominator: int) -> Expr:
+    size = Expr("number", value=Fraction(abs(numerator), denominator))
+    return size if numerator >= 0 else neg(size)
 
 
 def name(text: str, place: Place | None = None) -> Expr:

@@ -42,6 +42,12 @@ class Line:
     op: str
     expr: Expr
     note: str = ""
+    aside: str = ""
+
+    @property
+    def full_note(self) -> str:
+        """The note with its aside, for where there is room."""
+        return f"{self.note} ({self.aside})" if self.aside else self.note
 
 
 @dataclass(frozen=True)

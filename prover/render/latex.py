@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from itertools import zip_longest
 
 from prover.kernel.syntax import Expr, Relation, Statement
 from prover.language import build
 from prover.render.document import (
     Approximately,
+    Block,
     Display,
     Document,
     Inline,
@@ -21,10 +23,10 @@ _LINE = 335.0
 _INLINE = 170.0
 _RELATION = 14.0
 _INDENT = 20.0
+_LETTER = 5.5
 _RELATIONS = {
     **{"<=": r"\le", ">=": r"\ge", "<": "<", ">": ">", "==": "=", "!=": r"\ne"},
-    # \lesssim would need amssymb.
-    **{op: rf"\mathrel{{\underset{{\sim}}{{{op[0]}}}}}" for op in ("<~", ">~")},
+    **{"<~": r"\lesssim", ">~": r"\gtrsim"},
 }
 _TEXT = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -40,16 +42,30 @@ def escape(text: str) -> str:
 
 
 def to_latex(document: Document) -> str:
-    writer, lines = _Writer(document.notation), [r"\begingroup\sloppy\allowdisplaybreaks"]
-    for block in document.blocks:
+    writer, lines = _Writer(document.notation), []
+    for block, following in zip_longest(document.blocks, document.blocks[1:]):
         if isinstance(block, Paragraph):
             lead = rf"\par\smallskip\noindent\textbf{{{escape(block.lead)}}} " * bool(block.lead)
             lines.append((lead + "".join(map(writer.inline, block.parts))).rstrip())
+        elif isinstance(block, Display):
+            lines.append(writer.display(block, "," if _continues(following) else "."))
         else:
-            lines.append(
-                writer.display(block) if isinstance(block, Display) else writer.table(block)
-            )
-    return "\n".join([*filter(None, lines), r"\par\endgroup"])
+            lines.append(writer.table(block))
+    body = "\n".join(filter(None, lines))
+    # These two come with amssymb, which the paper may not load.
+    symbols = [
+        rf"\providecommand{{{name}}}{{\mathrel{{\underset{{\sim}}{{{sign}}}}}}}"
+        for name, sign in ((r"\lesssim", "<"), (r"\gtrsim", ">"))
+        if name in body
+    ]
+    return "\n".join([r"\begingroup\sloppy\allowdisplaybreaks", *symbols, body, r"\par\endgroup"])
+
+
+def _continues(block: Block | None) -> bool:
+    """Whether the block carries on the sentence before it."""
+    if isinstance(block, Paragraph):
+        return not block.lead and str(block.parts[0])[:1].islower()
+    return isinstance(block, Display)
 
 
 class _Writer:
@@ -79,22 +95,24 @@ class _Writer:
             "$" + r"\allowbreak ".join(box.latex for box in typesetter.pieces(expr, _INLINE)) + "$"
         )
 
-    def display(self, display: Display) -> str:
-        first = self.large.box(display.first)
-        boxes = [self.large.box(line.expr) for line in display.lines]
-        tags = [rf" \tag*{{{escape(line.note)}}}" if line.note else "" for line in display.lines]
-        room = _LINE - _RELATION - max(6 * len(line.note) for line in display.lines)
-        if first.width + max(box.width for box in boxes) <= room:
-            rows = [
-                f"&{_RELATIONS[line.op]} {box.latex}{tag}"
-                for line, box, tag in zip(display.lines, boxes, tags, strict=True)
-            ]
-            rows[0] = f"{first.latex} {rows[0]}"
-        else:
-            rows = self._rows(display.first, "&", _LINE - _RELATION)
-            for line, tag in zip(display.lines, tags, strict=True):
-                rows += self._rows(line.expr, rf"&\quad {_RELATIONS[line.op]} ", room - _INDENT / 2)
-                rows[-1] += tag
+    def display(self, display: Display, stop: str) -> str:
+        first, lines = self.large.box(display.first), display.lines
+        boxes = [self.large.box(line.expr) for line in lines]
+        width = first.width + _RELATION + max(box.width for box in boxes)
+        notes = [line.full_note for line in lines]
+        if width + _LETTER * max(map(len, notes)) > _LINE:
+            notes = [line.note for line in lines]
+        room = _LINE - _LETTER * max(map(len, notes))
+        rows = [] if width <= room else self._rows(display.first, "&", _LINE - _RELATION)
+        for position, (line, box, note) in enumerate(zip(lines, boxes, notes, strict=True), 1):
+            relation = _RELATIONS[line.op]
+            if width <= room:
+                rows.append(f"{first.latex + ' ' if position == 1 else ''}&{relation} {box.latex}")
+            else:
+                rows += self._rows(
+                    line.expr, rf"&\quad {relation} ", room - _RELATION - _INDENT / 2
+                )
+            rows[-1] += stop * (position == len(lines)) + rf" \tag*{{{escape(note)}}}" * bool(note)
         return "\n".join([r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"])
 
     def _rows(self, expr: Expr, opening: str, width: float) -> list[str]:
@@ -125,10 +143,13 @@ class _Writer:
                 [r"\begin{itemize}", *(rf"\item {x}" for x in items), r"\end{itemize}"]
             )
         header, *rows = (" & ".join(row) + r" \\" for row in cells)
-        opening = rf"\begin{{center}}\begin{{tabular}}{{{'c' * len(table.header)}}}"
+        opening = r"\begin{center}\renewcommand{\arraystretch}{1.3}\begin{tabular}"
+        opening += f"{{{'c' * len(table.header)}}}"
         return "\n".join([opening, header + r" \hline", *rows, r"\end{tabular}\end{center}"])
 
     def _width(self, cell: Inline) -> float:
         return (
-            self.small.box(cell).width if isinstance(cell, Expr) else 5.5 * len(self.inline(cell))
+            self.small.box(cell).width
+            if isinstance(cell, Expr)
+            else _LETTER * len(self.inline(cell))
         )

@@ -9,7 +9,6 @@ from prover.kernel.context import Context
 from prover.kernel.rules import Step
 from prover.kernel.syntax import Expr
 from prover.language import build
-from prover.language.printing import show_number
 from prover.language.spelling import Speller
 from prover.render.document import Block, Display, Inline, Line, Paragraph, listed
 
@@ -34,7 +33,7 @@ class ProofWriter:
     def __init__(self, proof: Proof) -> None:
         self.proof, statement = proof, proof.statement
         given = {f"H{k}": statement.hypotheses[k - 1] for k in proof.used}
-        self.context = Context(statement, given.values())
+        self.context = Context.of(statement, proof.used)
         self.spell = Speller(self.context)
         self.claims = given | {f"S{k}": step.claim for k, step in enumerate(proof.steps, 1)}
 
@@ -67,11 +66,10 @@ class ProofWriter:
             return ""
         return " almost surely" if self.context.expectations else " at each entry"
 
-    def _note(self, label: str) -> str:
+    def _rule_name(self, label: str) -> str:
         step = self.proof.steps[int(label[1:]) - 1] if label.startswith("S") else None
         reason = str(self.reason(step)[0]) if step and not step.uses else ""
-        name = next((name for name in _NAMES if name in reason), "")
-        return f"{name}, {cite(label)}" if name else f"by {cite(label)}"
+        return next((name for name in _NAMES if name in reason), "")
 
     def reason(self, step: Step) -> list[Inline]:
         """Why the step holds, as the opening of a sentence."""
@@ -115,13 +113,10 @@ class ProofWriter:
         if fact.small == ONE and not self.context.expectations and len(powers) <= 1:
             return ["As there is at least one entry"]
         if len(bodies) == 1 and mass != 1:
-            name = "Jensen's inequality" if mass < 1 else "monotonicity of l_p norms"
-            how = (
-                f"for the power {show_number(mass)}"
-                if mass < 1
-                else f"between p = 1 and p = {show_number(mass)}"
-            )
-            return [f"By {name} {how}, applied to ", self.spell(bodies[0][0])]
+            name = "Jensen's inequality for the power "
+            if mass > 1:
+                name = "monotonicity of l_p norms, from order 1 to order "
+            return [f"By {name}", build.number(mass), ", applied to ", self.spell(bodies[0][0])]
         bodies += [(ONE, 1 - mass)] if mass < 1 else []
         factors = listed(self.spell(power_product([body])) for body in bodies)
         if [power for _, power in bodies] == [Fraction(1, 2)] * 2:
@@ -144,7 +139,7 @@ class ProofWriter:
             current = current * ratio
             powers = current.single()[0]
             doubtful = doubtful or any(e < 0 and not context.nonzero(a) for a, e in powers.items())
-            lines.append(Line(op, self.spell(current), self._note(label)))
+            lines.append(Line(op, self.spell(current), f"by {cite(label)}", self._rule_name(label)))
         if current != end:
             lines.append(Line("<", self.spell(end)))
         if factor == ONE and self._is_folded(written_big):

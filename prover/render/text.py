@@ -75,7 +75,7 @@ def _display(display: Display) -> list[str]:
     display = Display(
         display.first, [replace(x, op=x.op.replace("==", "=")) for x in display.lines]
     )
-    rows = [(f"{line.op} {show(line.expr)}", line.note) for line in display.lines]
+    rows = [(f"{line.op} {show(line.expr)}", line.full_note) for line in display.lines]
     widest = len(_INDENT + first) + 1 + max(len(row) for row, _ in rows)
     if widest + max(len(note) + 3 * bool(note) for _, note in rows) <= WIDTH:
         starts = [first] + [" " * len(first)] * (len(rows) - 1)
@@ -86,7 +86,7 @@ def _display(display: Display) -> list[str]:
     lines = _formula(display.first, _INDENT, _INDENT * 2)
     for line in display.lines:
         lines += _formula(line.expr, f"{_INDENT}  {line.op} ", _INDENT * 3)
-        lines[-1] += f"   {line.note}".rstrip()
+        lines[-1] += f"   {line.full_note}".rstrip()
     return lines
 
 

@@ -63,7 +63,9 @@ def _fenced(box: Box, left: str = "(", right: str = ")") -> Box:
 
 
 def _script(mark: str, box: Box) -> Box:
-    return Box(f"{mark}{{{box.latex}}}", box.width * _SCRIPT + 0.5)
+    return Box(
+        mark + (box.latex if len(box.latex) == 1 else f"{{{box.latex}}}"), box.width * _SCRIPT + 0.5
+    )
 
 
 def _letters(text: str) -> Box:

@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from prover.kernel.algebra import LENGTH, ONE, Atom, Poly, quotient
+from prover.search.floats import Floats
 from prover.search.knowledge import (
     AT_LEAST_ONE_ENTRY,
     Knowledge,
@@ -21,7 +21,8 @@ from prover.search.knowledge import (
     exponents,
     log_coefficient,
 )
-from prover.search.program import Program, rough
+from prover.search.program import Program
+from prover.search.transport import Transport
 
 # Among proofs with one constant, prefer few facts and short moves.
 _TIE_BREAK = 1e-5
@@ -71,7 +72,7 @@ class Board:
 
     def __init__(self, knowledge: Knowledge, need: Poly, resources: list[Poly]) -> None:
         self.knowledge, self.need, self.resources = knowledge, need, resources
-        self.columns: list[dict[int, Fraction]] = []
+        self._columns: list[dict[int, Fraction]] = []
         self.roles: list[tuple[Atom | None, Atom | Link | int | None]] = []
         self.log_constants: list[float] = []
         self._effort: list[float] = []
@@ -85,17 +86,16 @@ class Board:
                 {**column, self._row("shares"): _PLUS}, None, index, -log_coefficient(resource)
             )
         links = knowledge.links([need, *resources])
-        self._lay_out([link for link in links if not link.ratio.constant or link.lemma.number])
+        sinks, sources = self._lay_out([x for x in links if not x.ratio.constant or x.lemma.number])
+        self.transport = Transport(sinks, sources, self._row)
+        self.program = Program(len(self._rows), self._columns, self.target, self.transport)
 
-    @cached_property
-    def program(self) -> Program:
-        return Program(len(self._rows), self.columns, self.target)
-
-    def costs(self, *, tidy: bool = True) -> list[float]:
+    def costs(self, *, tidy: bool = True) -> Floats:
         """The logarithm of the constant; if ``tidy``, plus a little for a longer proof."""
-        scale = 1.0 if len(self.resources) == 1 and not any(self.log_constants[1:]) else _TIE_BREAK
-        logs = self.log_constants
-        return [c + scale * e for c, e in zip(logs, self._effort, strict=True)] if tidy else logs
+        logs = np.concatenate([self.log_constants, np.zeros(len(self.transport))])
+        only_effort = len(self.resources) == 1 and not logs[1:].any()
+        effort = np.concatenate([self._effort, self.transport.efforts()])
+        return np.asarray(logs + effort * (tidy * (1.0 if only_effort else _TIE_BREAK)))
 
     def _row(self, key: Hashable) -> int:
         return self._rows.setdefault(key, len(self._rows))
@@ -108,12 +108,13 @@ class Board:
         log_constant: float = 0.0,
         effort: float = 0.0,
     ) -> None:
-        self.columns.append(column)
+        self._columns.append(column)
         self.roles.append((sink, source))
         self.log_constants.append(log_constant)
         self._effort.append(effort)
 
-    def _lay_out(self, links: list[Link]) -> None:
+    def _lay_out(self, links: list[Link]) -> tuple[list[Atom], list[Atom]]:
+        """Add every column but the transport's, and return its sinks and sources."""
         wanted = [exponents(quotient(self.need, resource)) for resource in self.resources]
         wanted += [exponents(quotient(link.upper, link.lower)) for link in links]
         sinks, sources = (
@@ -144,7 +145,7 @@ class Board:
             self._add_sink(sink)
             for link in entry_links + ([] if sink.kind in ("sum", "E") else entries_of_sums):
                 self._add_link(sink, link)
-        self._add_transport([sink for sink in sinks if sink.kind in ("sum", "E")], sums)
+        return [sink for sink in sinks if sink.kind in ("sum", "E")], sums
 
     def _add_link(self, sink: Atom | None, link: Link) -> None:
         column = {
@@ -167,24 +168,11 @@ class Board:
             column[mass] = _MINUS
         self._add(column, sink, None, effort=0.5)
 
-    def _add_transport(self, sinks: list[Atom], sources: list[Atom]) -> None:
-        axes = list(dict.fromkeys(atom for peg in sinks + sources for atom in peg.body))
-        places = {peg: [peg.body.get(a, Fraction(0)) for a in axes] for peg in sinks + sources}
-        there = np.array([[rough(x) for x in places[peg]] for peg in sources], ndmin=2)
-        pegs = [(s, self._row(s), [(k, x) for k, x in enumerate(places[s]) if x]) for s in sources]
-        for sink in sinks if sources else []:
-            rows, mass = [self._row((sink, atom)) for atom in axes], self._row((sink, "mass"))
-            distances = ((there - [rough(x) for x in places[sink]]) ** 2).sum(axis=1)
-            efforts = np.log1p(distances).tolist()
-            for (source, row, powers), effort in zip(pegs, efforts, strict=True):
-                column = {rows[axis]: power for axis, power in powers}
-                column[row], column[mass] = _MINUS, _PLUS
-                self._add(column, sink, source, effort=effort)
-
     def plan(self, values: dict[int, Fraction]) -> Plan:
         plan = Plan([Fraction(0)] * len(self.resources), {}, defaultdict(Flow))
         for index, value in sorted(values.items()):
-            sink, source = self.roles[index]
+            later = index - len(self.roles)
+            sink, source = self.roles[index] if later < 0 else self.transport.ends(later)
             if isinstance(source, Link):
                 (plan.flows[sink].links if sink else plan.links)[source] = value
             elif sink is None:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, combinations
 
+import numpy as np
+
 from prover.errors import CertificateError, ContradictionError
 from prover.kernel.algebra import ONE, total
 from prover.kernel.syntax import Relation
@@ -63,13 +65,13 @@ def _cycle(knowledge: Knowledge) -> Iterator[Lemma]:
     board = Board(knowledge, ONE, [ONE])
     # Such powers can be scaled at will, so one more row caps their total.
     cap = {board.program.rows: Fraction(1)}
-    columns, costs = [*board.columns, cap], [0.0] * (len(board.columns) + 1)
+    columns, costs = [*board.program.copied_columns(), cap], np.zeros(len(board.program) + 1)
     for index, (_, source) in enumerate(board.roles):
         if isinstance(source, Link):
             columns[index] = columns[index] | cap
             costs[index] = 1e4 * board.log_constants[index] + 1e-4 - (source.lemma.op == "<")
     program = Program(board.program.rows + 1, columns, board.target | cap)
     solution = program.solve(costs, thorough=False) or {}
-    solution.pop(len(board.columns), None)
+    solution.pop(len(board.program), None)
     if len(solution) > 1 and (bound := derive(board, board.plan(solution))):
         yield by_product(ONE, "<", ONE, bound.powers)

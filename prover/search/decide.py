@@ -28,6 +28,7 @@ from prover.search.space import Point, Space
 from prover.search.tactics import Prover
 
 _READABLE = 7
+_LARGE = 500
 _CONSTANTS = [Fraction(2) ** k for k in (0, 1, 2, 3, 4, 6, 10)]
 
 
@@ -47,7 +48,7 @@ def _bulk(instance: Instance) -> float:
 class _Search:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
-        self.context = Context(statement, statement.hypotheses)
+        self.context = Context.of(statement, range(1, len(statement.hypotheses) + 1))
         self.knowledge, self.space = Knowledge(self.context), Space(self.context)
         self.prover = Prover(self.knowledge, self.space.plausible)
         self.lemmas: dict[Relation, Lemma] = {}
@@ -127,7 +128,8 @@ class _Search:
                 far = Relation(small, "<=", build.mul([build.number(10**9), big]))
                 family = search(space, far, partial(space.accepts, link=link, family=True))
             return Refutation(self.statement, number, None, family) if family else None
-        instance = self._at_ones(link) or search(space, link, partial(space.accepts, link=link))
+        instance = None if family and space.size > _LARGE else self._at_ones(link)
+        instance = instance or search(space, link, partial(space.accepts, link=link))
         if family and (instance is None or _bulk(instance) > _READABLE):
             found = filter(None, (instance, families.member(space, link, family)))
             instance = min(found, key=_bulk, default=None)

@@ -14,8 +14,8 @@ from prover.kernel.syntax import Expr, Relation
 from prover.kernel.valuation import GROWING, Instance, Numbers, Valuation
 from prover.language.spelling import power_of
 from prover.search.board import Direction
+from prover.search.floats import rough
 from prover.search.numeric import TOLERANCE, Array, Batch, Growth
-from prover.search.program import rough
 from prover.search.repairs import Repair
 from prover.search.space import Point, Space
 

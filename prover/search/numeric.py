@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from prover.kernel.context import Context
 from prover.kernel.syntax import Expr, Relation
-from prover.search.program import rough
+from prover.search.floats import rough
 
 Array = NDArray[Any]
 Assignment = Mapping[str, Expr]

@@ -12,6 +12,7 @@ import cvxpy as cp
 import numpy as np
 
 from prover.search.board import Board
+from prover.search.floats import Floats
 from prover.search.knowledge import Link, log_coefficient
 from prover.search.program import Program, attempt
 
@@ -48,9 +49,8 @@ def _all(found: Sequence[Solution | None]) -> Iterator[list[Solution]]:
         yield [solution for solution in found if solution is not None]
 
 
-def _sharpened(costs: list[float]) -> list[float]:
-    largest = max(map(abs, costs))
-    return [1e4 * cost / largest for cost in costs]
+def _sharpened(costs: Floats) -> Floats:
+    return costs * (1e4 / float(abs(costs).max()))
 
 
 def _strict_columns(board: Board) -> list[int]:
@@ -74,17 +74,20 @@ def _tight_at_ones(boards: Sequence[Board]) -> list[Solution | None]:
     costs, rows, starts = [0.0] * len(resources), len(resources), []
     for board in boards:
         starts.append(len(columns))
-        columns += [{rows + row: x for row, x in column.items()} for column in board.columns]
+        columns += [
+            {rows + row: x for row, x in column.items()}
+            for column in board.program.copied_columns()
+        ]
         for row in range(len(resources)):
             columns[starts[-1] + row][row] = board.need.single()[1]
         target |= {rows + row: x for row, x in board.target.items()}
-        costs += [0.0] * len(resources) + board.costs()[len(resources) :]
+        costs += [0.0] * len(resources) + board.costs()[len(resources) :].tolist()
         rows += board.program.rows
-    joint = Program(rows, columns, target).solve(costs, thorough=False)
+    joint = Program(rows, columns, target).solve(np.array(costs), thorough=False)
     if joint is None:
         return [None]
     return [
-        {k - start: x for k, x in joint.items() if 0 <= k - start < len(board.columns)}
+        {k - start: x for k, x in joint.items() if 0 <= k - start < len(board.program)}
         for board, start in zip(boards, starts, strict=True)
     ]
 
@@ -93,10 +96,10 @@ def _rounded_optimum(boards: Sequence[Board]) -> Iterator[list[Solution]]:
     count = len(boards[0].resources)
     usage = cp.Variable((len(boards), count), nonneg=True)
     excess = cp.Variable()
-    variables = [cp.Variable(len(board.columns), nonneg=True) for board in boards]
+    variables = [cp.Variable(len(board.program), nonneg=True) for board in boards]
     constraints = [cp.sum(usage, axis=0) <= 1]
     for row, (board, x) in enumerate(zip(boards, variables, strict=True)):
-        log_factor = log_coefficient(board.need) + np.array(board.costs(tidy=False)) @ x
+        log_factor = log_coefficient(board.need) + board.costs(tidy=False) @ x
         log_factor += cp.sum(cp.rel_entr(x[:count], usage[row]))
         for parts in board.mixtures():
             log_factor += cp.sum(cp.rel_entr(x[parts], cp.sum(x[parts]) * np.ones(len(parts))))
@@ -113,10 +116,10 @@ def _rounded_optimum(boards: Sequence[Board]) -> Iterator[list[Solution]]:
         yield from _all([_pinned(b, np.asarray(x.value), denominator) for b, x in pairs])
 
 
-def _pinned(board: Board, optimum: np.ndarray, denominator: int) -> Solution | None:
+def _pinned(board: Board, optimum: Floats, denominator: int) -> Solution | None:
     """An exact solution whose AM-GM weights are as near as can be to the rounded optimum's."""
-    columns, target = [dict(column) for column in board.columns], dict(board.target)
-    costs, rows = board.costs(), board.program.rows
+    columns, target = board.program.copied_columns(), dict(board.target)
+    costs, rows = board.costs().tolist(), board.program.rows
     for parts in [list(range(len(board.resources))), *board.mixtures()]:
         whole = optimum[parts].sum()
         for pinned in parts[1:] if whole > 1e-6 else []:
@@ -130,5 +133,5 @@ def _pinned(board: Board, optimum: np.ndarray, denominator: int) -> Solution | N
         if whole > 1e-6 and parts[0] >= len(board.resources):
             for column in parts:
                 costs[column] += np.log(max(optimum[column] / whole, 1e-9))
-    solution = Program(rows, columns, target).solve(costs, thorough=False)
-    return solution and {k: x for k, x in solution.items() if k < len(board.columns)}
+    solution = Program(rows, columns, target).solve(np.array(costs), thorough=False)
+    return solution and {k: x for k, x in solution.items() if k < len(board.program)}

@@ -4,9 +4,10 @@ Where the suggestion is right, this is one sparse elimination. Where it is a lit
 few pivots end in a solution or in Farkas's proof that there is none.
 """
 
+import heapq
 import random
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -35,36 +36,41 @@ class Infeasible:
 
 
 def solve_exactly(
-    columns: Sequence[Column], target: Column, matrix: sparse.csc_array, suggested: Sequence[int]
+    columns: Callable[[int], Column],
+    target: Column,
+    matrix: sparse.csc_array,
+    suggested: Sequence[Sequence[int]],
 ) -> Feasible | Infeasible:
-    """``matrix`` is the columns in floats. It only ranks the candidates for a pivot."""
+    """``matrix`` is the columns in floats. It only ranks the candidates for a pivot.
+
+    The ``suggested`` columns come in groups, the most trusted first.
+    """
     basis = _Basis(matrix.shape[0], _exact(target))
-    basis.crash(columns, suggested)
+    for indices in suggested:
+        basis.crash({index: _exact(columns(index)) for index in indices})
     basis.repair_signs()
-    sizes = abs(matrix).T
     while any(basis.held[row] == _ARTIFICIAL for row in basis.values):
         prices = basis.prices()
-        entering = _improving(columns, matrix, sizes, prices)
+        entering = _improving(columns, matrix, prices)
         if entering is None:
             return Infeasible({row: _fraction(price) for row, price in prices.items()})
-        basis.enter(entering, _exact(columns[entering]))
+        basis.enter(entering, _exact(columns(entering)))
     return Feasible({basis.held[row]: _fraction(x) for row, x in basis.values.items() if x})
 
 
 def _improving(
-    columns: Sequence[Column],
+    columns: Callable[[int], Column],
     matrix: sparse.csc_array,
-    sizes: sparse.csr_array,
     prices: _Vector,
 ) -> int | None:
-    largest = max(map(abs, prices.values()))
+    sizes, largest = abs(matrix).T, max(map(abs, prices.values()))
     rough = np.zeros(matrix.shape[0])
     rough[list(prices)] = [float(price / largest) for price in prices.values()]
     gains, noise = matrix.T @ rough, 1e-9 * (sizes @ abs(rough)) + 1e-200
     candidates = np.flatnonzero(~(gains < -noise) | (noise > 1e90))
     steepness = gains[candidates] / sizes.sum(axis=1)[candidates]
     for index in candidates[np.argsort(-steepness, kind="stable")].tolist():
-        priced = (prices[row] * _ratio(x) for row, x in columns[index].items() if row in prices)
+        priced = (prices[row] * _ratio(x) for row, x in columns(index).items() if row in prices)
         if sum(priced) > 0:
             return int(index)
     return None
@@ -80,14 +86,25 @@ class _Basis:
         self._nudges: _Vector = {}
         self._pivots: list[tuple[int, _Vector]] = []
 
-    def crash(self, columns: Sequence[Column], suggested: Sequence[int]) -> None:
-        """Bring in the suggested columns that are independent, on the rows that fill in least."""
-        uses = Counter(row for index in suggested for row in columns[index])
-        for index in suggested:
-            column = self._in_basis(_exact(columns[index]))
-            uses.subtract(columns[index].keys())
+    def crash(self, columns: dict[int, _Vector]) -> None:
+        """Bring in those of the columns that are independent, in an order that fills in little."""
+        users: dict[int, set[int]] = defaultdict(set)
+        for index, column in columns.items():
+            for row in column:
+                users[row].add(index)
+        # A pivot on a row that no later column touches is never applied to them.
+        queue = sorted((len(indices), row) for row, indices in users.items())
+        while queue:
+            count, rarest = heapq.heappop(queue)
+            if count == 0 or count != len(users[rarest]):
+                continue
+            index = min(users[rarest])
+            for row in columns[index]:
+                users[row].remove(index)
+                heapq.heappush(queue, (len(users[row]), row))
+            column = self._in_basis(columns[index])
             if free := [row for row in column if self.held[row] == _ARTIFICIAL]:
-                self._pivot(min(free, key=uses.__getitem__), index, column)
+                self._pivot(min(free, key=lambda row: len(users[row])), index, column)
 
     def repair_signs(self) -> None:
         """One more artificial column makes every value at least 0."""

@@ -70,8 +70,6 @@ class Prover:
         return None
 
     def _is_evident(self, gap: Poly, op: str) -> bool:
-        if len(gap) == 2 and not any(a.kind == "group" for a in all_atoms([gap])):
-            return self.context.evident_sign(gap) in ((1,) if op == "<" else (0, 1))
         try:
             return is_evident(self.context, gap, op == "<")
         except TooLargeError:
