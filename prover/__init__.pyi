@@ -1,8 +1,14 @@
 from .checking import check as check
+from .cli.options import EXIT_STATUS as EXIT_STATUS
+from .cli.options import format_option as format_option
+from .cli.options import output_option as output_option
+from .cli.streams import write_output as write_output
 from .errors import CertificateError as CertificateError
 from .errors import ContradictionError as ContradictionError
 from .errors import InputError as InputError
 from .errors import TooLargeError as TooLargeError
+from .language.to_sympy import to_sympy as to_sympy
 from .proving import prove as prove
+from .report import Report as Report
 from .result import Counterexample as Counterexample
 from .result import Result as Result

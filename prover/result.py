@@ -90,10 +90,15 @@ class Result:
         return show_assumptions(self._outcome.statement)
 
     @property
+    def hypotheses(self) -> list[str]:
+        """H1, H2, ... as they were read, without the domains."""
+        return list(map(show_relation, self._outcome.statement.hypotheses))
+
+    @property
     def used(self) -> list[str]:
         """The hypotheses that the proof needs, besides the domains."""
         numbers = self._outcome.used if isinstance(self._outcome, Proof) else ()
-        return [show_relation(self._outcome.statement.hypotheses[k - 1]) for k in numbers]
+        return [self.hypotheses[number - 1] for number in numbers]
 
     @property
     def constant(self) -> str | None:

@@ -114,7 +114,7 @@ class Point:
         for block in range(len(self.blocks)):
             sides = [self.value(side, block) for side in parts[::2]]
             for left, op, right in zip(sides, parts[1::2], sides[1:], strict=False):
-                scale = abs(left) + abs(right) if left and right else 1e-50
+                scale = abs(left) + abs(right)
                 gap = 0 if abs(left - right) <= TINY * scale else left - right
                 verdicts.append(
                     {

@@ -42,7 +42,7 @@ def test_a_float_near_a_simple_fraction_is_that_fraction():
 
 def test_rows_name_their_sequences():
     result = prove([(1, 0, 0, "1/2", Fraction(2)), (2, 0, 0, 1, -1)])
-    assert result.statement == "sum(x*x4^(1/2))^2 * sum(x^2*x4)^-1 >= 1"
+    assert result.statement == "sum(x*sqrt(x4))^2 * sum(x^2*x4)^-1 >= 1"
     assert set(prove([(1, 0, -1)]).counterexample.expand()) == {"x", "y"}
     assert prove([(2, -1), (1, 1)], ["x <= 1"])
 

@@ -4,18 +4,10 @@ import click
 
 import prover
 from prover import limits
+from prover.cli.options import EXIT_STATUS, format_option, output_option
 from prover.cli.streams import read_text, write_output
 
-EXIT_STATUS = {"proved": 0, "refuted": 1, "unknown": 3}
-
-_format = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "latex", "json"], case_sensitive=False),
-    default="text",
-    help="Terminal text, a LaTeX fragment, or a certificate.",
-)
-_output = click.option("-o", "--output", metavar="FILE", help="Write to FILE instead of printing.")
+_format = format_option("text", "latex", "json")
 
 
 @click.command()
@@ -23,7 +15,7 @@ _output = click.option("-o", "--output", metavar="FILE", help="Write to FILE ins
 @click.option("-f", "--file", "path", metavar="FILE", help="Read the statement from FILE.")
 @click.option("-a", "--assume", multiple=True, metavar="HYPOTHESIS", help="May be repeated.")
 @_format
-@_output
+@output_option
 def prove(
     statement: str | None, path: str | None, assume: tuple[str, ...], form: str, output: str | None
 ) -> int:
@@ -47,7 +39,7 @@ def prove(
 @click.command()
 @click.argument("certificate")
 @_format
-@_output
+@output_option
 def check(certificate: str, form: str, output: str | None) -> int:
     """Verify a CERTIFICATE file from prove --format json.
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -14,8 +13,8 @@ from prover.kernel.certificate import Proof, Refutation, Undecided
 from prover.kernel.rules import Step
 from prover.kernel.syntax import Domain, Expr, Relation, Statement
 from prover.kernel.valuation import Block, Instance
-from prover.language import plain, vocabulary
-from prover.language.plain import parse_expression
+from prover.language import vocabulary
+from prover.language.plain import parse_expression, parse_links
 from prover.language.printing import show, show_claim, show_relation
 
 VERSION = 1
@@ -118,7 +117,7 @@ def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Refutation:
     if isinstance(record, _Unknown):
         raise CertificateError("the verdict is unknown, so there is nothing to check")
     statement = Statement(
-        _chain(record.statement, "the statement"),
+        parse_links(record.statement, "the statement"),
         tuple(_relation(text, f"H{k}") for k, text in enumerate(record.assume, 1)),
         record.sequences,
         record.scalars,
@@ -181,17 +180,8 @@ def _read_instance(record: _Instance | None, source: str) -> Instance | None:
     return Instance(tuple(blocks), values(record.scalars))
 
 
-def _chain(text: str, source: str) -> tuple[Relation, ...]:
-    formula = plain.parse(text, source)
-    lists, relations = formula.lists, formula.relations
-    if not 0 < len(relations) < len(lists) or any(len(items) > 1 for items in lists):
-        raise InputError(f"{source}: expected an inequality")
-    pairs = zip(pairwise(lists), relations, strict=True)
-    return tuple(Relation(left, str(op), right) for ((left,), (right,)), op in pairs)
-
-
 def _relation(text: str, source: str) -> Relation:
-    relation, *others = _chain(text, source)
+    relation, *others = parse_links(text, source)
     if others:
         raise InputError(f"{source}: expected one relation, not a chain")
     return relation

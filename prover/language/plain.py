@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from prover.errors import InputError, Place
-from prover.kernel.syntax import Expr
+from prover.kernel.syntax import Expr, Relation
 from prover.language import build, vocabulary
 from prover.language.parsing import (
     RELATIONS,
@@ -60,6 +61,16 @@ def parse_expression(text: str, source: str) -> Expr:
     if formula.relations or len(formula.lists[0]) > 1:
         raise InputError("expected one expression", Place(source, text, 0))
     return formula.lists[0][0]
+
+
+def parse_links(text: str, source: str) -> tuple[Relation, ...]:
+    """A relation or a chain of them."""
+    formula = parse(text, source)
+    lists, relations = formula.lists, formula.relations
+    if not 0 < len(relations) < len(lists) or any(len(items) > 1 for items in lists):
+        raise InputError("expected an inequality", Place(source, text, 0))
+    pairs = zip(pairwise(lists), relations, strict=True)
+    return tuple(Relation(left, str(op), right) for ((left,), (right,)), op in pairs)
 
 
 def covariance(first: Expr, second: Expr) -> Expr:

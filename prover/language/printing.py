@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from flint import fmpz
 
-from prover.kernel.syntax import Domain, Expr, Relation, Statement
+from prover.kernel.syntax import AGGREGATES, Domain, Expr, Relation, Statement
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
-_FUNCTION_NAMES = {"greatest": "max", "least": "min"}
+FUNCTION_NAMES = {"greatest": "max", "least": "min"}
 _DOMAIN_SUFFIX: dict[Domain, str] = {"positive": "> 0", "nonnegative": ">= 0", "real": "real"}
 
 
@@ -40,10 +40,12 @@ def _show(expr: Expr) -> tuple[str, int]:
             roomy = any(arg.depth > 2 and _has_call(arg) for arg in args)
             first = show(args[0], _PRODUCT if args[0].op == "number" else _POWER)
             return first + "".join(_later_factor(arg, " " * roomy) for arg in args[1:]), _PRODUCT
+        case "pow" if args[1].value == Fraction(1, 2) and args[0].op not in AGGREGATES:
+            return f"sqrt({show(args[0])})", _ATOM
         case "pow":
             bare = args[1].op == "neg" and _show(args[1].args[0])[1] == _ATOM
             return f"{show(args[0], _ATOM)}^{show(args[1], _SUM if bare else _ATOM)}", _POWER
-    return f"{_FUNCTION_NAMES.get(expr.op, expr.op)}({', '.join(map(show, args))})", _ATOM
+    return f"{FUNCTION_NAMES.get(expr.op, expr.op)}({', '.join(map(show, args))})", _ATOM
 
 
 def _has_call(expr: Expr) -> bool:

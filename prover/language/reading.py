@@ -12,7 +12,7 @@ from prover.language.draft import Draft
 from prover.language.latex_dots import is_dots
 from prover.language.latex_meaning import LatexReader
 from prover.language.named_sums import NamedSums
-from prover.language.parsing import Formula, Lexeme
+from prover.language.parsing import Formula, Lexeme, lexeme
 from prover.language.printing import show_claim
 from prover.language.ranges import LENGTH, interval
 from prover.language.rows import read_rows
@@ -60,6 +60,20 @@ def read_statement(claim: object, assume: Iterable[object] | str = ()) -> Statem
             place, advice = hypothesis.right.place, "name the constant, as in a <= 10*b"
             raise vocabulary.outside("hypotheses that hold up to a constant", place, advice)
     return draft.finish()
+
+
+def read_expression(text: str, source: str, sequences: Iterable[str] = ()) -> Expr:
+    """One expression, with these names as sequences unless its own indices say otherwise."""
+    part, *others = _parse(text, source, prefer_latex=False)
+    lists, draft = part.formula.lists, Draft()
+    if others or part.formula.relations or len(lists[0]) > 1:
+        raise InputError("expected one expression, with no relation", Place(source, text, 0))
+    formula = Formula(
+        (lists[0], (build.number(0),)), (lexeme("RELATION", ">=", Place(source, text, 0)),)
+    )
+    _Assembly(draft, [_Part(formula, part.latex)], []).run()
+    draft.roles = dict.fromkeys(sequences, "sequence") | draft.roles
+    return draft.finish().claim[0].left
 
 
 def _rows_with_hypotheses(rows: object, given: list[object]) -> Statement:

@@ -68,7 +68,12 @@ class Table:
     rows: Sequence[Sequence[Inline]]
 
 
-Block = Paragraph | Display | Table
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+Block = Paragraph | Display | Table | Heading
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from prover.render.document import (
     Block,
     Display,
     Document,
+    Heading,
     Inline,
     Paragraph,
     Table,
@@ -47,11 +48,13 @@ def to_latex(document: Document) -> str:
         if isinstance(block, Paragraph):
             lead = rf"\par\smallskip\noindent\textbf{{{escape(block.lead)}}} " * bool(block.lead)
             lines.append((lead + "".join(map(writer.inline, block.parts))).rstrip())
+        elif isinstance(block, Heading):
+            lines.append(rf"\subsection*{{{escape(block.text)}}}")
         elif isinstance(block, Display):
             lines.append(writer.display(block, "," if _continues(following) else "."))
         else:
             lines.append(writer.table(block))
-    body = "\n".join(filter(None, lines))
+    body = "\n".join(filter(None, lines)).replace("\n\\end{gather*}\n\\begin{gather*}", r" \\")
     # These two come with amssymb, which the paper may not load.
     symbols = [
         rf"\providecommand{{{name}}}{{\mathrel{{\underset{{\sim}}{{{sign}}}}}}}"
@@ -59,6 +62,11 @@ def to_latex(document: Document) -> str:
         if name in body
     ]
     return "\n".join([r"\begingroup\sloppy\allowdisplaybreaks", *symbols, body, r"\par\endgroup"])
+
+
+def whole_document(body: str, packages: str = "amsmath,amssymb,amsthm") -> str:
+    preamble = rf"\documentclass{{article}}{chr(10)}\usepackage{{{packages}}}"
+    return "\n".join([preamble, r"\begin{document}", body, r"\end{document}"])
 
 
 def _continues(block: Block | None) -> bool:
@@ -100,24 +108,25 @@ class _Writer:
         boxes = [self.large.box(line.expr) for line in lines]
         width = first.width + _RELATION + max(box.width for box in boxes)
         notes = [line.full_note for line in lines]
-        if width + _LETTER * max(map(len, notes)) > _LINE:
+        if width + _LETTER * max(map(len, notes)) > _LINE - _INDENT:
             notes = [line.note for line in lines]
         room = _LINE - _LETTER * max(map(len, notes))
-        rows = [] if width <= room else self._rows(display.first, "&", _LINE - _RELATION)
-        for position, (line, box, note) in enumerate(zip(lines, boxes, notes, strict=True), 1):
-            relation = _RELATIONS[line.op]
-            if width <= room:
-                rows.append(f"{first.latex + ' ' if position == 1 else ''}&{relation} {box.latex}")
-            else:
-                rows += self._rows(
-                    line.expr, rf"&\quad {relation} ", room - _RELATION - _INDENT / 2
-                )
+        # The relations line up after the first expression, or under it if it is too wide.
+        beside = width <= room or first.width <= 2 * _INDENT
+        rows = [] if beside else self._rows(display.first, "&", _LINE - _RELATION)
+        room -= _RELATION + (first.width if beside else _INDENT / 2)
+        for position, (line, note) in enumerate(zip(lines, notes, strict=True), 1):
+            opening = f"{first.latex} &" if not rows else "&" if beside else r"&\quad "
+            rows += self._rows(line.expr, f"{opening}{_RELATIONS[line.op]} ", room)
             rows[-1] += stop * (position == len(lines)) + rf" \tag*{{{escape(note)}}}" * bool(note)
+        if len(rows) == 1:
+            return "\n".join([r"\begin{gather*}", rows[0].replace("&", "", 1), r"\end{gather*}"])
         return "\n".join([r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"])
 
     def _rows(self, expr: Expr, opening: str, width: float) -> list[str]:
         rows: list[Box] = []
-        for piece in self.large.pieces(expr, width - _INDENT):
+        whole = self.large.box(expr)
+        for piece in [whole] if whole.width <= width else self.large.pieces(expr, width - _INDENT):
             if not rows:
                 rows.append(replace(piece, latex=opening + piece.latex))
             elif rows[-1].width + piece.width <= width:

@@ -122,7 +122,9 @@ def _scaled_name(statement: Statement, family: Instance) -> tuple[str, Fraction]
     if len(moving) != 1:
         return None
     ((name, power),) = moving
-    everywhere = not any(entry.names[name].constant for entry in valuation.entries)
+    everywhere = not any(
+        entry.names[name].constant for entry in valuation.entries if entry.names[name]
+    )
     return (name, power) if power and everywhere else None
 
 

@@ -10,6 +10,7 @@ from prover.render.document import (
     Approximately,
     Display,
     Document,
+    Heading,
     Inline,
     Paragraph,
     Table,
@@ -27,7 +28,11 @@ def to_text(document: Document) -> str:
     for block in document.blocks:
         if isinstance(block, Paragraph):
             lines += [""] * bool(block.lead and lines)
-            lines += _wrapped(f"{block.lead} {''.join(map(inline, block.parts))}".strip(), "", "")
+            lines += _wrapped(
+                f"{block.lead} {''.join(map(_kept_whole, block.parts))}".strip(), "", ""
+            )
+        elif isinstance(block, Heading):
+            lines += [block.text, "-" * len(block.text)]
         else:
             lines += _display(block) if isinstance(block, Display) else _table(block)
     return "\n".join(lines).replace(_UNBROKEN, " ")
@@ -46,6 +51,11 @@ def inline(part: Inline) -> str:
         case Whole(expr):
             return show(expr)
     return part
+
+
+def _kept_whole(part: Inline) -> str:
+    text = inline(part)
+    return text if isinstance(part, str) or len(text) > WIDTH // 2 else text.replace(" ", _UNBROKEN)
 
 
 def _wrapped(text: str, first: str, later: str) -> list[str]:
@@ -75,7 +85,8 @@ def _display(display: Display) -> list[str]:
     display = Display(
         display.first, [replace(x, op=x.op.replace("==", "=")) for x in display.lines]
     )
-    rows = [(f"{line.op} {show(line.expr)}", line.full_note) for line in display.lines]
+    width = max(len(line.op) for line in display.lines)
+    rows = [(f"{line.op:>{width}} {show(line.expr)}", line.full_note) for line in display.lines]
     widest = len(_INDENT + first) + 1 + max(len(row) for row, _ in rows)
     if widest + max(len(note) + 3 * bool(note) for _, note in rows) <= WIDTH:
         starts = [first] + [" " * len(first)] * (len(rows) - 1)

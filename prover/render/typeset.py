@@ -26,7 +26,7 @@ _ACCENTS = {
     "prime": "{%s'}",
     "star": "{%s^*}",
 }
-_LONGEST_NUMBER = 24
+_WIDEST_ROOT = 110
 
 
 @dataclass(frozen=True)
@@ -188,10 +188,15 @@ class Typesetter:
         return box + _script("_", _joined(parts, _ATOM)) if parts else box
 
     def _power(self, base: Expr, exponent: Expr) -> Box:
-        if base.op in ("number", "name") and build.literal(exponent) == Fraction(1, 2):
-            if base.name not in self.notation.sequences:
-                inner = self.box(base)
-                return Box(rf"\sqrt{{{inner.latex}}}", inner.width + 9, inner.height, _POWER)
+        if build.literal(exponent) == Fraction(1, 2) and base.op in (
+            "number",
+            "name",
+            "mul",
+            "add",
+        ):
+            inner = self.box(base)
+            if inner.width <= _WIDEST_ROOT and base.name not in self.notation.sequences:
+                return Box(rf"\sqrt{{{inner.latex}}}", inner.width + 11, inner.height, _POWER)
         return _joined([self.box(base, _ATOM), _script("^", self._small(exponent))], _POWER)
 
     def _quotient(self, expr: Expr) -> Box:

@@ -9,26 +9,28 @@ from itertools import chain, islice
 
 import numpy as np
 
-from prover.errors import CertificateError, TooLargeError
-from prover.kernel.algebra import ONE, Poly, constant
+from prover.errors import CertificateError, InputError, TooLargeError
+from prover.kernel.algebra import ONE, Poly, constant, magnitude
 from prover.kernel.balls import eventual_sign
 from prover.kernel.certificate import Proof, Refutation, Undecided, goals, verify
 from prover.kernel.context import Context
-from prover.kernel.syntax import Relation, Statement
+from prover.kernel.syntax import Domain, Relation, Statement
 from prover.kernel.valuation import Instance
 from prover.language import build
 from prover.language.printing import show, show_relation
 from prover.search import families, instances
-from prover.search.board import Direction
+from prover.search.board import Board, Direction
 from prover.search.conclusion import checked_proof
 from prover.search.contradiction import refuse_contradiction
 from prover.search.knowledge import Knowledge
 from prover.search.lemmas import Lemma, worded
 from prover.search.space import Point, Space
 from prover.search.tactics import Prover
+from prover.search.termwise import Comparison
 
 _READABLE = 7
 _LARGE = 500
+_POSITIVE: Domain = "positive"
 _CONSTANTS = [Fraction(2) ** k for k in (0, 1, 2, 3, 4, 6, 10)]
 
 
@@ -94,6 +96,8 @@ class _Search:
     def _factors(self, link: Relation, hard: bool) -> Iterator[Poly]:
         """Constants to try for a ``<~``: the one that the boards give, or else some small ones."""
         fact = self.context.fact(link)
+        if hard:
+            self.prover.study(fact.small, fact.big)
         for comparison in self.prover.comparisons(fact.small, fact.big, cancel=False):
             if factor := comparison.constant():
                 yield factor
@@ -146,12 +150,32 @@ class _Search:
         comparisons = list(self.prover.comparisons(fact.small, fact.big))
         if link.op != "==" and any(comparison.solvable for comparison in comparisons):
             return None
-        boards = [board for comparison in comparisons[:2] for board in comparison.boards]
+        boards = (board for comparison in comparisons[:2] for board in comparison.boards)
+        duals = chain.from_iterable(
+            b.directions() for b in islice(chain(self._sign_free_boards(link), boards), 12)
+        )
         directions: Iterator[Direction] = chain(
             *(families.small_directions(space, link, blocks) for blocks in (1, 2, 3)),
-            *(families.simplified(space, link, board.directions()) for board in boards[:8]),
+            families.simplified(space, link, duals),
         )
         return next(filter(None, (families.realise(space, link, d) for d in directions)), None)
+
+    def _sign_free_boards(self, link: Relation) -> Iterator[Board]:
+        """The boards if all were positive, where a hypothesis like x <= y does bound x."""
+        statement, defined = self.statement, self.context.definitions
+        if statement.hypotheses and "real" in self.space.domains.values():
+            sequences, scalars = (
+                {name: domain if name in defined else _POSITIVE for name, domain in domains.items()}
+                for domains in (statement.sequences, statement.scalars)
+            )
+            with suppress(CertificateError, InputError):
+                positive = replace(statement, sequences=sequences, scalars=scalars)
+                knowledge = Knowledge(Context(positive, positive.hypotheses))
+                fact = knowledge.context.fact(link)
+                sides = (magnitude(knowledge.expanded(side)) for side in (fact.small, fact.big))
+                yield from Comparison(
+                    knowledge, [*(-next(sides)).terms(), *next(sides).terms()]
+                ).boards
 
     def _obstacle(self, link: Relation) -> str:
         fact, spell = self.context.fact(link), self.knowledge.spell

@@ -1,16 +1,17 @@
 """Families of counterexamples that beat every constant, and one concrete member of each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import count
 from math import gcd, lcm
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx
 
 from prover.kernel.algebra import ONE, Poly, alone, constant, power_product
 from prover.kernel.balls import PRECISIONS, leading_term
-from prover.kernel.syntax import Expr, Relation
+from prover.kernel.syntax import Relation
 from prover.kernel.valuation import GROWING, Instance, Numbers, Valuation
 from prover.language.spelling import power_of
 from prover.search.board import Direction
@@ -32,8 +33,15 @@ def small_directions(space: Space, link: Relation, blocks: int) -> Iterator[Dire
     table = table[np.argsort((table != 0).sum(axis=1), kind="stable")]
     exponents = space.by_variable(_EXPONENTS[table[:, :widths]].astype(float), blocks)
     growth = Growth(space.context, table[:, widths:].astype(float), exponents)
-    for row in np.flatnonzero(_escapes(space, link, growth))[:_TRIES_A_BATCH]:
-        yield _direction(space, growth, row)
+    monomial = [r for r in space.repairs if all(x.op != "add" for step in r for x in step.values())]
+    for repair in monomial[:3] or [()]:
+        moved = space.repaired(growth, repair)
+        for row in np.flatnonzero(_escapes(space, link, moved))[:_TRIES_A_BATCH]:
+            yield _whole(_direction(space, moved, row, _simple))
+
+
+def _simple(exponent: float) -> Fraction:
+    return Fraction(np.nan_to_num(exponent, posinf=0, neginf=0)).limit_denominator(10**4)
 
 
 def simplified(
@@ -61,23 +69,15 @@ def _escapes(space: Space, link: Relation, growth: Growth) -> Array:
     batch = space.repaired(growth, tuple(scalings))
     fails = batch.margin(space.in_free_variables(link)) < -tolerance
     for hypothesis in space.hypotheses:
-        if hypothesis.op != "!=" and not _may_cancel(hypothesis):
+        if hypothesis.op != "!=" and not _may_cancel(space, hypothesis):
             fails &= batch.margin(hypothesis) >= -tolerance
     return fails
 
 
-def _may_cancel(hypothesis: Relation) -> bool:
+def _may_cancel(space: Space, hypothesis: Relation) -> bool:
     """Rates of growth say nothing of a hypothesis that leans on signs."""
-    return any(
-        n.op == "neg" or (n.op == "number" and not n.value) for n in _outside_powers(hypothesis)
-    )
-
-
-def _outside_powers(hypothesis: Relation) -> Iterator[Expr]:
-    pending = list(hypothesis.sides)
-    while pending:
-        yield (node := pending.pop())
-        pending += node.args[:1] if node.op == "pow" else node.args
+    fact = space.context.fact(hypothesis)
+    return not all(side and side.unsigned for side in (fact.small, fact.big))
 
 
 def _rounded(growth: Growth, scale: float) -> Growth:
@@ -96,14 +96,16 @@ def _growth(space: Space, direction: Direction, kind: type) -> Growth:
     return Growth(space.context, array(direction.counts), values)
 
 
-def _direction(space: Space, growth: Growth, row: int) -> Direction:
+def _direction(
+    space: Space, growth: Growth, row: int, exact: Callable[[Any], Fraction] = Fraction
+) -> Direction:
     sequences = [name for name in growth.values if name in space.statement.sequences]
     blocks = [
-        {name: Fraction(growth.values[name][row, block]) for name in sequences}
+        {name: exact(growth.values[name][row, block]) for name in sequences}
         for block in range(growth.counts.shape[1])
     ]
-    scalars = {v: Fraction(x[row, 0]) for v, x in growth.values.items() if v not in sequences}
-    return Direction(list(map(Fraction, growth.counts[row])), blocks, scalars)
+    scalars = {v: exact(x[row, 0]) for v, x in growth.values.items() if v not in sequences}
+    return Direction(list(map(exact, growth.counts[row])), blocks, scalars)
 
 
 def _with_fewest_blocks(space: Space, link: Relation, growth: Growth) -> Growth:
@@ -166,13 +168,19 @@ def _coefficients(
     blocks = len(direction.counts)
     ones = {name: [ONE] * space.width(name, blocks) for name in space.domains}
     yield ones, space.repairs[0]
-    growth, (choices, rows) = _growth(space, direction, float), space.choices(blocks)
+    growth, (choices, size) = _growth(space, direction, float), space.choices(blocks)
     values = {name: x * _LARGE_T ** growth.values[name] for name, x in choices.floats().items()}
-    start = Batch(space.context, (_LARGE_T**growth.counts).repeat(rows, 0), values)
-    for repair in space.repairs:
+    start = Batch(space.context, (_LARGE_T**growth.counts).repeat(size, 0), values)
+    for repair in space.repairs[:6]:
         batch = space.repaired(start, repair)
-        margins = batch.margin(space.in_free_variables(link))
-        for row in np.flatnonzero(space.admissible(batch) & (margins < -0.5))[:2]:
+        small, big = map(batch.value, space.in_free_variables(link).sides)
+        # A large constant may hide the failure at this t, so a positive left side will do.
+        promising = ((small > 0) | (small > big)).any(axis=1) & space.admissible(batch)
+        failing = batch.margin(space.in_free_variables(link)) < 0
+        rows = np.concatenate(
+            [np.flatnonzero(promising & failing)[:2], np.flatnonzero(promising)[:1]]
+        )
+        for row in dict.fromkeys(rows):
             yield choices.exact(row), repair
     yield from ((ones, repair) for repair in space.repairs[1:4])
 

@@ -144,6 +144,10 @@ class Knowledge:
         elif atom.kind in ("sum", "E") and (opened := self.expanded(size)) != size:
             yield from self._link(by_adding(size, "<=", opened))
             yield from self._link(by_adding(opened, "<=", size))
+        elif atom.kind == "greatest" and all(option.unsigned for option in atom.parts):
+            whole = total(atom.parts)
+            each = tuple(by_adding(option, "<=", whole) for option in atom.parts)
+            yield from self._link(Lemma(size, "<=", whole, "each", each))
         for lemma in self.members(atom):
             yield from self._link(lemma)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _VALUES = "1 2 0 -1 1/2 3 -2 1/3 4 -3 -1/2 10 1/10 1/4 5 3/2 2/3 -10 100 1/100 9
 _PALETTE = [Fraction(text) for text in _VALUES.split()]
 _LOWEST: dict[Domain, float] = {"positive": 1e-300, "nonnegative": 0, "real": -np.inf}
 _WORK = 400_000
+_Batch = TypeVar("_Batch", bound=Batch)
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Space:
         table = self.simplest(sizes, self.batch_size(blocks))
         return Choices(palettes, self.by_variable(table, blocks)), len(table)
 
-    def repaired(self, batch: Batch, repair: Repair) -> Batch:
+    def repaired(self, batch: _Batch, repair: Repair) -> _Batch:
         for assignment in repair:
             batch = batch.assigned(assignment)
         return batch

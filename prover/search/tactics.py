@@ -42,6 +42,7 @@ class Prover:
         self.knowledge, self.context, self._plausible = knowledge, knowledge.context, plausible
         self._comparisons: dict[tuple[Poly, ...], Comparison] = {}
         self._failed: dict[tuple[Poly, str], int] = {}
+        self._studied: set[tuple[Poly, Poly]] = set()
         self._budget = _BOARDS
 
     def comparisons(self, small: Poly, big: Poly, *, cancel: bool = True) -> Iterator[Comparison]:
@@ -75,10 +76,16 @@ class Prover:
         except TooLargeError:
             return False
 
+    def study(self, small: Poly, big: Poly) -> None:
+        """Learn more about the goal's brackets, for the boards that come after."""
+        if (small, big) not in self._studied:
+            self._studied.add((small, big))
+            if brackets.learn_bounds(self.knowledge, big - small):
+                self._comparisons.clear()
+
     def by_any_means(self, small: Poly, op: str, big: Poly) -> Lemma | None:
         self._budget = _BOARDS
-        if brackets.learn_bounds(self.knowledge, big - small):
-            self._comparisons.clear()
+        self.study(small, big)
         if lemma := self.directly(small, op, big, thorough=True):
             return lemma
         for depth in range(1, _DEPTH + 1):

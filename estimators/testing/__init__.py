@@ -1,0 +1,1 @@
+"""Tests of identity, uniformity, closeness and coins."""
