@@ -1,0 +1,1 @@
+"""Samples: counts, fingerprints, and the files that hold them."""

@@ -1,0 +1,121 @@
+"""A sample from a discrete distribution."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property, partial
+from types import MappingProxyType
+from typing import Any, NoReturn, Self
+
+from estimators.samples import tally
+from prover import InputError
+
+
+class Sample:
+    """How often each label was drawn. It never changes.
+
+    >>> sample = Sample.from_draws(["to", "be", "or", "not", "to", "be"])
+    >>> sample.n, sample.distinct, dict(sample.fingerprint), sample.counts["be"]
+    (6, 4, {1: 2, 2: 2}, 2)
+    """
+
+    _fingerprint: dict[int, int]
+    _load: Callable[[], tally.Counts] | None
+    _reading: str
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise InputError(
+            "a bare list could be draws or counts, so choose a constructor: Sample.from_draws, "
+            "Sample.from_counts, Sample.from_fingerprint or Sample.read"
+        )
+
+    @classmethod
+    def from_draws(cls, draws: Iterable[Hashable]) -> Self:
+        """One item for each draw. None and NaN are errors, since they may or may not be labels."""
+        return cls._of(*tally.of_draws(draws))
+
+    @classmethod
+    def from_counts(cls, counts: Mapping[Any, float] | Iterable[float]) -> Self:
+        """A mapping or Series from label to count, or an array, whose labels are its indices.
+
+        Labels with count 0 are left out, and the counts of a repeated label are added.
+        """
+        return cls._of(*tally.of_counts(counts))
+
+    @classmethod
+    def from_fingerprint(cls, fingerprint: Mapping[int, int]) -> Self:
+        """``{count: number of labels seen that often}``. An entry for count 0 is left out."""
+        return cls._of(tally.of_fingerprint(fingerprint), None)
+
+    @classmethod
+    def _of(
+        cls,
+        fingerprint: Mapping[int, int],
+        load: Callable[[], tally.Counts] | None,
+        reading: str = "",
+    ) -> Self:
+        sample = object.__new__(cls)
+        ascending = dict(sorted(fingerprint.items()))
+        vars(sample).update(_fingerprint=ascending, _load=load, _reading=reading)
+        if not sample.n:
+            raise InputError("the sample is empty")
+        if sample.n > tally.MOST_DRAWS:
+            raise InputError("a sample must have fewer than 2^63 draws")
+        return sample
+
+    @cached_property
+    def n(self) -> int:
+        """The number of draws."""
+        return sum(count * labels for count, labels in self._fingerprint.items())
+
+    @cached_property
+    def distinct(self) -> int:
+        """The number of labels seen."""
+        return sum(self._fingerprint.values())
+
+    @property
+    def fingerprint(self) -> Mapping[int, int]:
+        """Count -> the number of labels seen that often, by ascending count."""
+        return MappingProxyType(self._fingerprint)
+
+    @property
+    def labelled(self) -> bool:
+        """False for a sample made from a fingerprint."""
+        return self._load is not None
+
+    @property
+    def counts(self) -> Mapping[Any, int]:
+        """Label -> count, for the labels seen. It is built on first use."""
+        return MappingProxyType(self._counts)
+
+    @property
+    def reading(self) -> str:
+        """One sentence on how the file was read, or "" if there was no file."""
+        return self._reading
+
+    @cached_property
+    def _counts(self) -> tally.Counts:
+        if self._load is None:
+            raise InputError("a fingerprint has no labels: give draws, or labels and their counts")
+        return self._load()
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("a Sample can't be changed")
+
+    __delattr__ = __setattr__
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sample):
+            return NotImplemented
+        alike = (self._fingerprint, self.labelled) == (other._fingerprint, other.labelled)
+        return alike and (not self.labelled or self._counts == other._counts)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._fingerprint.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The labels may be waiting in a temporary file, which a pickle would outlive.
+        load = partial(dict, self._counts) if self.labelled else None
+        return self._of, (self._fingerprint, load, self._reading)
+
+    def __repr__(self) -> str:
+        kind = "labels" if self.labelled else "labels, as a fingerprint"
+        return f"<Sample of {self.n:,} draws and {self.distinct:,} {kind}>"
