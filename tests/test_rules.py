@@ -2,7 +2,7 @@
 
 import pytest
 
-from prover import CertificateError, check
+from prover import CertificateError, check, prove
 
 
 def one_step(rule, claim, *, assume=(), weights=(), domain="positive", statement=None):
@@ -145,3 +145,56 @@ def test_a_step_cannot_use_itself():
     certificate["steps"][0]["uses"] = ["S1"]
     with pytest.raises(CertificateError, match="no earlier step"):
         check(certificate)
+
+
+def beside_expectation(statement, *steps, assume=(), **setting):
+    certificate = one_step("linear", statement, assume=assume, **setting)
+    keys = ("rule", "claim", "uses", "weights")
+    return certificate | {"steps": [dict(zip(keys, step, strict=False)) for step in steps]}
+
+
+BOUNDED_AWAY_FROM_0 = [
+    ("member", "1/x <= max(1/x)"),
+    ("product", "1/max(1/x) <= x", ["S1"], ["1"]),
+    ("min", "1/max(1/x) <= min(x)", ["S2"]),
+    ("linear", "0 < min(x)", ["S3"], ["1"]),
+]
+
+
+@pytest.mark.parametrize("hypothesis", ["E(x) == 1/2", "E(x) <= max(x)", "E(x) <= max(0/x) + 1"])
+def test_beside_expectation_a_step_cannot_bring_in_a_supremum(hypothesis):
+    with pytest.raises(CertificateError, match=r"step S1.*may be infinite"):
+        check(beside_expectation("0 < min(x)", *BOUNDED_AWAY_FROM_0, assume=[hypothesis]))
+
+
+def test_a_supremum_in_the_statement_is_finite_unless_its_factor_may_be_0():
+    assume = ["max(c/x) <= E(x)"]
+    certificate = beside_expectation("0 < min(x)", *BOUNDED_AWAY_FROM_0, assume=assume)
+    assert check(certificate)
+    for change in ({"scalars": {"c": "nonnegative"}}, {"used": []}):
+        with pytest.raises(CertificateError, match="may be infinite"):
+            check(certificate | change)
+
+
+@pytest.mark.parametrize("extreme", ["max(x)", "min(x)", "-min(-abs(x))", "norm(x, inf)"])
+def test_an_infinite_value_cannot_hide_in_a_weight(extreme):
+    step = ("linear", "E(x) <= E(x)", ["H1"], [f"0*{extreme}"])
+    with pytest.raises(CertificateError, match="may be infinite"):
+        check(beside_expectation("E(x) <= E(x)", step, assume=["a == a"], **REAL))
+
+
+@pytest.mark.parametrize(
+    ("statement", "assume", "holds"),
+    [
+        ("min(X) <= E(X) <= max(X)", ["X real"], True),
+        ("E(X*Y) <= max(X) * E(Y)", [], True),
+        ("E(abs(X*Y)) <= norm(X, inf) * E(abs(Y))", [], True),
+        ("E(X)^2 <= max(X) * E(X^2) / min(X)", [], True),
+        ("min(X) > 0", ["E(X) == 1/2"], False),
+        ("E(X) >= 100", ["min(X) == 0", "E(X) == 1/2", "X > 0"], False),
+        ("max(c*X) <= c*E(X)", ["c >= 0"], False),
+        ("max(X)^2 <= E(X^2)", ["X real"], False),
+    ],
+)
+def test_the_search_keeps_to_finite_suprema(statement, assume, holds):
+    assert bool(prove(statement, assume)) == holds

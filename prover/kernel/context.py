@@ -30,7 +30,7 @@ class Context(Meaning):
 
     While it reads the statement, a division or a root tells it something about the operand,
     as the statement makes no claim where it is undefined. After that, an expression that
-    might be undefined is refused.
+    might be undefined is refused. Beside E, so is a supremum that might be infinite.
     """
 
     def __init__(self, statement: Statement, hypotheses: Iterable[Relation]) -> None:
@@ -40,6 +40,7 @@ class Context(Meaning):
         self._values: dict[Expr, Poly] = {}
         self._signs: dict[Atom, int] = {}
         self._nonzero: dict[Atom, None] = {}
+        self._finite: set[Atom] = set()
         self._reading = True
         declared = [*statement.sequences, *statement.scalars, statement.length, statement.index]
         if len(set(declared)) < len(declared):
@@ -101,7 +102,27 @@ class Context(Meaning):
             self._refuse_beside_expectation(body)
         elif kind == "E" and not self.expectations:
             raise InputError("E does not occur in the statement", body.place)
-        return self.over_entries(kind, self.value(body))
+        entry = self.value(body)
+        if self.expectations and kind in ("max", "min") and (single := self.group(entry)).varies:
+            self._require_finite(*self._factored(kind, single))
+        return self.over_entries(kind, entry)
+
+    def finite(self, atom: Atom) -> bool:
+        """Whether a proof may treat the aggregate as a number.
+
+        An expectation always may: docs/certificates.md has the change of measure that makes it
+        finite. No such change helps an essential supremum.
+        """
+        if not self.expectations or atom.kind not in ("max", "min"):
+            return True
+        return atom in self._finite or (atom.kind == "min" and not atom.signed)
+
+    def _require_finite(self, factor: Poly, atom: Atom) -> None:
+        if not self._reading and not self.finite(atom):
+            raise CertificateError("a supremum or infimum beside E may be infinite")
+        # At c = 0, max(c*X) is finite whatever max(X) is.
+        if self._reading and all(map(self.nonzero, factor.atoms())):
+            self._finite.add(atom)
 
     def _refuse_beside_expectation(self, expr: Expr) -> None:
         if self.expectations:
@@ -116,6 +137,10 @@ class Context(Meaning):
         body = self.group(body)
         if not body.varies:
             return body * alone(LENGTH) if kind == "sum" else body
+        outside, atom = self._factored(kind, body)
+        return outside * self.signed(atom)
+
+    def _factored(self, kind: str, body: Poly) -> tuple[Poly, Atom]:
         monomial, coefficient = body.single()
         linear = kind in ("sum", "E")
         # A factor of unknown sign could turn a maximum into a minimum, so it stays inside.
@@ -125,7 +150,7 @@ class Context(Meaning):
             kind = "min" if kind == "max" else "max"
         atom = Atom(kind, (Poly({inside: Fraction(1)}),), signed=inside.signed)
         outside = term(coefficient, [(a, e) for a, e in monomial.items() if a not in inside])
-        return outside * self.signed(atom)
+        return outside, atom
 
     def extreme(self, kind: str, options: list[Poly]) -> Poly:
         unsigned = (any if kind == "greatest" else all)(option.unsigned for option in options)

@@ -140,7 +140,8 @@ class Knowledge:
         elif atom.kind in AGGREGATE_KINDS and atom.signed:
             kind = "max" if atom.kind == "min" else atom.kind
             bound = context.over_entries(kind, magnitude(atom.parts[0]))
-            yield from self._link(Lemma(size, "<=", bound, "absolute"))
+            if all(map(context.finite, bound.atoms())):
+                yield from self._link(Lemma(size, "<=", bound, "absolute"))
         elif atom.kind in ("sum", "E") and (opened := self.expanded(size)) != size:
             yield from self._link(by_adding(size, "<=", opened))
             yield from self._link(by_adding(opened, "<=", size))
@@ -168,13 +169,16 @@ class Knowledge:
         if atom.kind == "name" and atom.label == statement.index:
             index, length = build.name(statement.index), build.name(statement.length)
             pairs = [(build.number(1), index), (index, length)]
-        elif atom.kind in ("max", "greatest", "min", "least"):
+        elif atom.kind in ("max", "greatest", "min", "least") and self._can_name(atom):
             whole = self.spell.quantity(atom)
             turn = 1 if atom.kind in ("max", "greatest") else -1
             pairs = [((part, whole), (whole, part))[turn < 0] for part in whole.args]
         else:
             return []
         return [stated(self.context, "member", Relation(a, "<=", b)) for a, b in pairs]
+
+    def _can_name(self, atom: Atom) -> bool:
+        return all(map(self.context.finite, all_atoms([alone(atom)])))
 
     def entry_of_sum(self, atom: Atom) -> Link:
         whole = self.spell.quantity(atom)
