@@ -3,3 +3,16 @@ from .analysis.identity import analyze_identity as analyze_identity
 from .analysis.learning import analyze_learning as analyze_learning
 from .analysis.record import Analysis as Analysis
 from .analysis.variance import analyze as analyze
+from .learning.estimate import Estimate as Estimate
+from .learning.fit import Fit as Fit
+from .learning.learned import Learned as Learned
+from .learning.learned import learn as learn
+from .learning.oracle import oracle as oracle
+from .learning.oracle import oracle_error as oracle_error
+from .learning.plots import plot as plot
+from .learning.sizes import coin_sample_size as coin_sample_size
+from .learning.sizes import learning_sample_size as learning_sample_size
+from .learning.spectrum import Spectrum as Spectrum
+from .learning.spectrum import unseen as unseen
+from .samples.sample import Sample as Sample
+from .samples.weights import read_weights as read_weights

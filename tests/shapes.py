@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from estimators import Sample
+
 
 def normalised(weights):
     return np.asarray(weights, dtype=float) / np.sum(weights)
@@ -18,3 +20,16 @@ def zipf(k, exponent=1.0):
 def exercise_1_5(k):
     """Half the mass on one cell, and the rest spread evenly."""
     return np.array([0.5, *np.full(k - 1, 0.5 / (k - 1))])
+
+
+def steps(heights, sizes):
+    return normalised(np.repeat(heights, sizes))
+
+
+def gamma(k, shape, seed=0):
+    """One draw from a symmetric Dirichlet distribution."""
+    return normalised(np.random.default_rng(seed).gamma(shape, size=k) + 1e-30)
+
+
+def draw(p, n, rng):
+    return Sample.from_counts(rng.multinomial(n, p))

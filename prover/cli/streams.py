@@ -26,15 +26,16 @@ def read_text(path: str, limit: int) -> str:
     return text
 
 
-def write_output(text: str, path: str | None = None) -> None:
+def write_output(text: str | bytes, path: str | None = None) -> None:
     """Print the text, or put it in a file. A file is replaced in one step, or left as it was."""
+    data = text if isinstance(text, bytes) else (text + "\n").encode("utf-8", "replace")
     try:
         if path is None or path == "-":
-            print(text, flush=True)
+            click.echo(text, nl=isinstance(text, str))
         elif Path(path).exists() and not Path(path).is_file():
-            Path(path).write_text(text + "\n", encoding="utf-8")
+            Path(path).write_bytes(data)
         else:
-            _replace(Path(path).resolve(), text + "\n")
+            _replace(Path(path).resolve(), data)
     except BrokenPipeError:
         # Python would flush again at exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -43,11 +44,11 @@ def write_output(text: str, path: str | None = None) -> None:
         raise InputError(f"can't write {path or 'the output'}: {error.strerror}") from None
 
 
-def _replace(target: Path, text: str) -> None:
+def _replace(target: Path, data: bytes) -> None:
     # click's atomic files are moved into place even after a failed write.
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(data)
         if target.exists():
             draft.chmod(target.stat().st_mode)
         draft.replace(target)

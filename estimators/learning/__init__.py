@@ -1,0 +1,1 @@
+"""Learning a distribution, and estimating what a sample has not shown."""

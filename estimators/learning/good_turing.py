@@ -1,0 +1,48 @@
+"""The estimators that give a label seen r times about (r + 1) F_(r+1) / (n F_r)."""
+
+import numpy as np
+
+from estimators.arrays import Floats
+from estimators.learning.bins import fingerprint_arrays
+from estimators.learning.fit import Fit
+from estimators.samples.sample import Sample
+
+
+def empirical(sample: Sample) -> Fit:
+    return Fit.from_probabilities(sample, fingerprint_arrays(sample)[0] / sample.n)
+
+
+def denoising(sample: Sample) -> Fit:
+    """Algorithm 1.2 as printed. A label seen i times gets 0 if no label was seen i + 1 times."""
+    n, fingerprint = sample.n, sample.fingerprint
+    probabilities = [
+        (i + 1) / (n - i) * fingerprint.get(i + 1, 0) / labels if i**3 < n else i / n
+        for i, labels in fingerprint.items()
+    ]
+    return Fit.from_probabilities(sample, probabilities, _missing_mass(sample))
+
+
+def simple(sample: Sample) -> Fit:
+    """Simple Good-Turing (Gale and Sampson, 1995): Turing's ratio until a power law agrees."""
+    counts, labels = fingerprint_arrays(sample)
+    smoothed = counts * (1 + 1 / counts) ** (slope(counts, labels) + 1)
+    following = np.array([sample.fingerprint.get(count + 1, 0) for count in sample.fingerprint])
+    turing = (counts + 1) * following / labels
+    noise = (counts + 1) / labels * np.sqrt(following * (1 + following / labels))
+    switched = np.logical_or.accumulate((following == 0) | (abs(turing - smoothed) <= 1.96 * noise))
+    adjusted = np.where(switched, smoothed, turing)
+    missing = _missing_mass(sample)
+    return Fit.from_probabilities(sample, adjusted / (adjusted @ labels) * (1 - missing), missing)
+
+
+def slope(counts: Floats, labels: Floats) -> float:
+    """Of log F_r against log r, with each F_r averaged over the gap around r."""
+    if len(counts) < 2:
+        return -1.0
+    around = np.concatenate([[0], counts, [2 * counts[-1] - counts[-2]]])
+    return float(np.polyfit(np.log(counts), np.log(2 * labels / (around[2:] - around[:-2])), 1)[0])
+
+
+def _missing_mass(sample: Sample) -> float:
+    # With only singletons, F_1 / n would leave nothing for the labels that were seen.
+    return min(sample.fingerprint.get(1, 0) / sample.n, sample.n / (sample.n + 1))
