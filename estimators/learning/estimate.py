@@ -48,8 +48,9 @@ class Estimate(Tabular):
 
 
 def estimates_table(estimates: list[Estimate], level: float = 0.95, caption: str = "") -> Table:
-    header = ("quantity", "estimate", f"{100 * level:g}% low", "high")
-    return Table(header, [(e.name, e.value, *e.interval(level)) for e in estimates], caption)
+    rows = [(estimate.name, estimate.value, *estimate.interval(level)) for estimate in estimates]
+    note = f"Low and high are the ends of a {100 * level:g}% interval."
+    return Table(("quantity", "estimate", "low", "high"), rows, caption, note)
 
 
 def ends(

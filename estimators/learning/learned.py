@@ -40,7 +40,7 @@ class Learned(Tabular):
             )
             rows = [(str(label), count, self.by_count[count]) for label, count in items]
         else:
-            header, size = ("count", "labels", "probability of each"), len(self.by_count)
+            header, size = ("count", "labels", "probability"), len(self.by_count)
             rows = [(i, sample.fingerprint[i], p) for i, p in self.by_count.items()][:top]
         caption = f"{describe(sample)}; method {self.method}, for the {self.loss} loss."
         notes = [

@@ -42,6 +42,10 @@ class Spectrum(Tabular):
     def multiplicities(self) -> Floats:
         return self.histogram.multiplicities
 
+    @property
+    def caption(self) -> str:
+        return f"{describe(self.sample)}; method {self.method}."
+
     def entropy(self, base: float = math.e) -> Estimate:
         """Shannon's entropy, in nats unless a ``base`` is given."""
         return self.renyi_entropy(1, base)
@@ -136,7 +140,7 @@ class Spectrum(Tabular):
     def table(self) -> Table:
         n = self.sample.n
         rows = [self.entropy(), self.missing_mass(), self.distinct(2 * n), self.support()]
-        return estimates_table(rows, caption=f"{describe(self.sample)}; method {self.method}.")
+        return estimates_table(rows, caption=self.caption)
 
     def _estimate(
         self,

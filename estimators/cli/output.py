@@ -1,0 +1,8 @@
+"""The JSON that the data commands write."""
+
+import msgspec
+
+
+def to_json(record: object) -> str:
+    """JSON has no infinity, so an unbounded number is null."""
+    return msgspec.json.format(msgspec.json.encode(record), indent=1).decode()
