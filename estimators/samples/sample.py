@@ -1,11 +1,13 @@
 """A sample from a discrete distribution."""
 
+import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NoReturn, Self
 
 from estimators.samples import tally
+from estimators.samples.options import Options
 from prover import InputError
 
 
@@ -44,6 +46,30 @@ class Sample:
     def from_fingerprint(cls, fingerprint: Mapping[int, int]) -> Self:
         """``{count: number of labels seen that often}``. An entry for count 0 is left out."""
         return cls._of(tally.of_fingerprint(fingerprint), None)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str], **options: Any) -> Self:
+        """The sample in a file, or in standard input for "-". docs/samples.md has the options.
+
+        A table of several sites needs ``site=`` or ``pool=True``.
+        """
+        (sample,) = cls._read(path, options, one=True).values()
+        return sample
+
+    @classmethod
+    def read_sites(cls, path: str | os.PathLike[str], **options: Any) -> dict[str, Self]:
+        """A sample for each site, by name. Pooled sites, or a file with none, have the name ""."""
+        return cls._read(path, options, one=False)
+
+    @classmethod
+    def _read(
+        cls, path: str | os.PathLike[str], options: Mapping[str, Any], *, one: bool
+    ) -> dict[str, Self]:
+        # Only those who read files wait for DuckDB to load.
+        from estimators.samples.reading import read_parts
+
+        sites = read_parts(path, Options.of(options), one=one)
+        return {site: cls._of(*parts) for site, parts in sites.items()}
 
     @classmethod
     def _of(
@@ -113,7 +139,7 @@ class Sample:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The labels may be waiting in a temporary file, which a pickle would outlive.
-        load = partial(dict, self._counts) if self.labelled else None
+        load = self._counts.copy if self.labelled else None
         return self._of, (self._fingerprint, load, self._reading)
 
     def __repr__(self) -> str:
