@@ -20,7 +20,7 @@ BATCH = 1_000_000
 
 
 def write_draws(path, draws):
-    """Zipf's law over as many labels as draws, which makes about a seventh of them distinct."""
+    """Zipf's law over as many labels as draws, which makes about a fifth of them distinct."""
     rng = np.random.default_rng(0)
     with path.open("w") as file:
         for start in range(0, draws, BATCH):

@@ -201,6 +201,7 @@ def test_an_unnamed_wide_table_needs_its_orientation(write):
         ("face,count\n1,30\n2,7\n", {"1": 30, "2": 7}),
         (",count\n3,30\n1,7\n", {"3": 30, "1": 7}),
         ("abundance\n5\n0\n2\n", {"1": 5, "3": 2}),
+        ("the 5\nof 3\n1984 2\n", {"the": 5, "of": 3, "1984": 2}),
         ("word,5\ncount,3\n", {"word": 5, "count": 3}),
         ("site,count\nA,5\nB,3\n", {"A": 5, "B": 3}),
     ],
@@ -214,6 +215,7 @@ def test_labels_that_look_like_something_else(write, text, expected):
     [
         ("", "it is empty"),
         ("label,count\n", "empty"),
+        ("a b c\n", "line 1: this is the only line"),
         ("a,0\nb,0\n", "the sample is empty"),
         ("label,count\na,0.25\nb,0.75\n", "line 2: .*proportions"),
         ("label,share\na,25%\nb,75%\n", "line 2: .*proportions"),

@@ -82,4 +82,6 @@ def _group(database: Database, table: Table, layout: Long | Wide, relation: str)
 
 
 def _tidied(text: str) -> str:
-    return f"nfc_normalize(trim({text}, {_SPACES}))"
+    # Trimming is slow, and most text plainly needs none.
+    plain = f"regexp_full_match({text}, '[!-~]+')"
+    return f"CASE WHEN {plain} THEN {text} ELSE nfc_normalize(trim({text}, {_SPACES})) END"

@@ -81,7 +81,8 @@ def _of_table(grid: Grid, head: Sequence[Row], width: int, options: Options) -> 
         over_numbers = [row.cells[i] for i in numeric if i < len(row.cells)]
         if not numeric:
             return not row.cells[0] or any(map(is_known, row.cells))
-        if any(map(_is_word, over_numbers)):
+        # In "the,5" above "1984,2", the word is a label.
+        if any(map(_is_word, over_numbers)) and (width > 2 or not any(map(is_number, row.cells))):
             return True
         # Sites may be numbered, and pandas calls an unnamed column 0.
         corner = row.cells[0]

@@ -106,6 +106,11 @@ def _one_column(table: Table, column: Column) -> Long:
         raise InputError("a long table has a column of sites and a column of labels")
     if layout == "counts" or (layout is None and column.numeric and column.role in _COUNTS):
         return Long(None, column)
+    if layout is None and len(column.cells) == 1 and len(column.cells[0].split()) > 1:
+        raise table.error(
+            table.head[0].line,
+            f"this is the only line: put each draw on its own, or give {spell(layout='draws')}",
+        )
     if layout is None and column.numeric and not column.whole:
         total = sum(value_of(cell, ".") or value_of(cell, ",") or 0 for cell in column.cells)
         if column.role is Role.WEIGHT or 0.98 < total < 1.02 or 98 < total < 102:
@@ -150,7 +155,7 @@ def _as_wide(
     if values[0].name is None and len(values) == len(free) == 2:
         return None
     names = min(filter(None, (label, site)), key=lambda column: column.index, default=None)
-    if names is None and len(values) == len(free) == 2:
+    if names is None and len(values) == len(free) == 2 and len(table.head) > 1:
         return None
     is_clear = names and not names.repeats and not _with(values, Role.COUNT)
     if names and is_clear and all(c.name != "n" for c in values):

@@ -96,6 +96,8 @@ def _rows(table: Table, label: Column, weight: Column) -> tuple[Weights, dict[st
         name, cell = cells[label.index], cells[weight.index]
         if table.trims:
             name = unicodedata.normalize("NFC", name.strip() or name)
+        if name == "" and name in lines:
+            raise table.error(lines[name], "the label is empty")
         if name in lines:
             raise table.error(
                 line, f"{quoted(name)} has a weight in {table.grid.at(lines[name])} too"
