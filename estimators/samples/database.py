@@ -52,8 +52,9 @@ def open_database(progress: bool = False) -> Iterator[Database]:
     except (duckdb.Error, OSError) as error:
         raise InputError(f"can't read it: {str(error).splitlines()[0]}") from None
     except RuntimeError as error:
-        # DuckDB wraps Ctrl-C.
-        raise error.__cause__ if isinstance(error.__cause__, KeyboardInterrupt) else error from None
+        if str(error) == "Query interrupted":  # This is how DuckDB reports Ctrl-C.
+            raise KeyboardInterrupt from None
+        raise
 
 
 def literal(text: str | Path) -> str:
