@@ -1,5 +1,6 @@
 """What the prover raises. Bad input is always a ``ValueError``."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 _EXCERPT_WIDTH = 72
@@ -44,7 +45,14 @@ class TooLargeError(InputError):
 
 
 class ContradictionError(InputError):
-    """No sequences meet the hypotheses, so the statement says nothing."""
+    """No sequences meet the hypotheses, so the statement says nothing.
+
+    ``positive`` are the names in those hypotheses that were taken to be positive.
+    """
+
+    def __init__(self, message: str, positive: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.positive = positive
 
 
 class CertificateError(ValueError):

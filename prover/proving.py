@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-from prover.language.reading import read_statement
+from prover.errors import ContradictionError
+from prover.kernel.certificate import Refutation
+from prover.language.reading import read
 from prover.result import Result
 
 
@@ -23,8 +25,14 @@ def prove(statement: object, assume: Iterable[object] | str = ()) -> Result:
     >>> prove([(2, 1), (1, -2)]).counterexample.expand()
     {'x': [Fraction(1, 1), Fraction(1, 1)]}
     """
-    read = read_statement(statement, assume)
+    reading = read(statement, assume)
     # Importing cvxpy takes a second, which a typo should not have to wait for.
     from prover.search.decide import decide
 
-    return Result(decide(read))
+    try:
+        outcome = decide(reading.statement)
+    except ContradictionError as error:
+        hint = reading.on_contradiction(error.positive)
+        raise ContradictionError(error.message + hint, error.positive) from None
+    hints = reading.on_refutation(outcome) if isinstance(outcome, Refutation) else ()
+    return Result(outcome, tuple(hints))

@@ -66,9 +66,13 @@ def _counterexample(instance: Instance, left: str = "", right: str = "") -> Coun
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """A verdict with its witness. It is true as a bool only if the statement was proved."""
+    """A verdict with its witness. It is true as a bool only if the statement was proved.
+
+    ``hints`` name the defaults on which a refutation rests. A certificate does not keep them.
+    """
 
     _outcome: Proof | Refutation | Undecided
+    hints: tuple[str, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -148,6 +152,7 @@ class Result:
             blocks += describe_refutation(outcome)
         else:
             blocks.append(Paragraph([outcome.reason], "Unknown."))
+        blocks += [Paragraph([hint], "Note.") for hint in self.hints]
         return Document(outcome.statement, blocks)
 
     def latex(self) -> str:

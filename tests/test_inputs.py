@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from prover import InputError, TooLargeError, prove
+from prover import ContradictionError, InputError, TooLargeError, prove
 
 j, k, n = sp.symbols("j k n", integer=True, positive=True)
 x, y = sp.IndexedBase("x"), sp.IndexedBase("y")
@@ -129,3 +129,42 @@ def test_a_result_begins_with_its_reading():
 def test_statement_and_assume_give_the_result_again():
     result = prove(r"(\sum_{k=1}^N a_k)^2 \le n \sum_k a_k^2", [r"n \ge N"])
     assert prove(result.statement, result.assume).to_json() == result.to_json()
+
+
+@pytest.mark.parametrize(
+    ("statement", "assume", "remedy"),
+    [
+        (r"\|p\|_2 \le 1", [r"\sum_i p_i = 1"], "p >= 0"),
+        (r"\|x\|_1 \le \sqrt{d} \|x\|_2", [], "d length"),
+        ("Var(X + w) == Var(X)", [], "w scalar"),
+        ("max(x) <= 2*min(x)", ["u <= x <= 2*u"], "u scalar"),
+    ],
+)
+def test_a_refutation_that_rests_on_a_default_ends_with_the_remedy(statement, assume, remedy):
+    assert " ".join(str(prove(statement, assume)).split()).endswith(f"assume '{remedy}'.")
+    assert prove(statement, [*assume, remedy])
+
+
+@pytest.mark.parametrize(
+    ("statement", "assume"),
+    [
+        ("norm(p, 2) <= 1", ["sum(p) == 1", "p real"]),
+        ("norm(x, 1) <= norm(x, 2)", []),
+        ("norm(x, 1) <= d*n*norm(x, 2)", []),
+    ],
+)
+def test_other_refutations_have_no_hint(statement, assume):
+    result = prove(statement, assume)
+    assert (result.verdict, result.hints) == ("refuted", ())
+
+
+def test_a_contradiction_names_the_default_that_it_rests_on():
+    with pytest.raises(ContradictionError, match=r"assume 'x real' or 'x >= 0'$"):
+        prove("sum(x) <= 1", ["sum(x) + 1 <= 1/2"])
+    with pytest.raises(ContradictionError, match=r"x > 0$"):
+        prove("sum(x) <= 1", ["sum(x) + 1 <= 1/2", "x > 0"])
+
+
+def test_the_length_is_shown_wherever_it_matters():
+    assert "n = 2" in str(prove(r"\sum_i c \le c"))
+    assert "every length n (where k runs from 1 to n)" in str(prove(r"\sum_{k=1}^n k \ge 1"))

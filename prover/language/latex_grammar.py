@@ -2,15 +2,16 @@
 
 Besides the kernel's nodes, the tree has: "run" (factors side by side, with "times" and
 "slash" between some), "operator" (with its limits, or "nothing"), "sub", "fraction", "dots",
-"set", "list", "chain", and "brackets", whose name is the pair of delimiters.
+"set", "list", "chain", and "brackets", whose name is the pair of delimiters, or "bar".
 """
 
 from fractions import Fraction
+from math import factorial
 from typing import Any
 
 from prover.errors import InputError, Place, TooLargeError
 from prover.kernel.syntax import Expr
-from prover.language import build
+from prover.language import build, vocabulary
 from prover.language.latex_tokens import tokenize
 from prover.language.parsing import Builder, Formula, Grammar, Lexeme, check_length, lexeme
 
@@ -40,10 +41,11 @@ _RULES = """
     %declare INDEX_CLOSE NUMBER NAME INFINITY OPERATOR FRACTION WRAP BEGIN END OVER OPEN CLOSE
 """
 _PAIRS = {"()", "[]", "(]", "[)", "\\{\\}", "||", "||||", "<>"}
+_LARGEST_CHOICE = 12
 
 
 def parse(text: str, source: str) -> list[Formula]:
-    """The formulas of a text such as ``a \\le b \\text{ for } a > 0``."""
+    """The formulas of a text such as ``a \\le b \\text{ for } a > 0``, the conclusion first."""
     check_length(text, source)
     end = Place(source, text, len(text.rstrip()))
     try:
@@ -60,6 +62,13 @@ def parse(text: str, source: str) -> list[Formula]:
 def _parse(tokens: list[Lexeme], end: Place) -> list[Formula]:
     clauses: list[list[Lexeme]] = [[]]
     root_indices: list[bool] = []
+    if arrows := [position for position, token in enumerate(tokens) if token.type == "THEN"]:
+        place = tokens[arrows[-1]].place
+        if len(arrows) > 1 or place.source != "the statement":
+            raise vocabulary.outside("implications within hypotheses", place)
+        if not (conclusion := tokens[arrows[0] + 1 :]):
+            raise InputError("expected a conclusion", end)
+        tokens = [*conclusion, lexeme("STOP", ";", place), *tokens[: arrows[0]]]
     for token in tokens:
         clause = clauses[-1]
         if token.type in ("STOP", "FORALL"):
@@ -102,7 +111,10 @@ class _Builder(Builder):
         scripts: dict[str, Expr] = {}
         for mark, script in children[1:]:
             if script is None:
-                base = _accented(base, "prime", mark.place)
+                base = _accented(base, "star" if mark == "*" else "prime", mark.place)
+            elif mark == "^" and _is_label(script):
+                advice = "give each sequence its own letter, or drop the brackets for a power"
+                raise vocabulary.outside("superscript labels", script.place, advice)
             elif scripts.setdefault(str(mark), script) is not script:
                 raise InputError(f"expected braces: this is a second '{mark}'", mark.place)
         if base.op == "operator":
@@ -114,6 +126,8 @@ class _Builder(Builder):
 
     def fraction(self, children: list[Any]) -> Expr:
         parts = tuple(child for child in children if isinstance(child, Expr))
+        if "binom" in children:
+            return _binomial(*parts)
         return Expr("fraction", parts, place=children[0].place)
 
     def root(self, children: list[Any]) -> Expr:
@@ -126,6 +140,8 @@ class _Builder(Builder):
         command, content = children
         if command.startswith("|"):
             return Expr("brackets", (content,), name=command * 2, place=command.place)
+        if command == "bar" and content.op not in ("name", "sub"):
+            return Expr("brackets", (content,), name="bar", place=command.place)
         return _accented(content, str(command), command.place)
 
     def braces(self, children: list[Any]) -> Expr:
@@ -140,6 +156,26 @@ class _Builder(Builder):
             message = f"expected a bracket to close the '{opening}' at column "
             raise InputError(f"{message}{opening.place.column}, not '{closing}'", closing.place)
         return Expr("brackets", (_content(formula),), name=opening + closing, place=opening.place)
+
+
+def _is_label(script: Expr) -> bool:
+    """The (2) of x^{(2)}. Without braces, as in x^(2), the brackets only group."""
+    if script.name != "()" or script.args[0].op not in ("name", "number") or not script.place:
+        return False
+    return script.place.text[script.place.offset - 1] != "^"
+
+
+def _binomial(top: Expr, count: Expr) -> Expr:
+    """The polynomial x (x - 1) ... (x - k + 1) / k!."""
+    if count.op != "number" or count.value not in range(1, _LARGEST_CHOICE + 1):
+        what = f"binomial coefficients with a lower entry other than 1 to {_LARGEST_CHOICE}"
+        raise vocabulary.outside(what, count.place)
+    factors = [top]
+    for step in range(1, int(count.value)):
+        factors += [Expr("times", name="*"), build.add([top, build.number(-step)])]
+    return build.call(
+        "fraction", build.call("run", *factors), build.number(factorial(int(count.value)))
+    )
 
 
 def _accented(base: Expr, accent: str, place: Place) -> Expr:

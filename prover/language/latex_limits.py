@@ -31,7 +31,8 @@ def operator(node: Expr) -> Operator | None:
         return None
     below, above = [None if x.op == "nothing" else unwrapped(x) for x in node.args] or [None] * 2
     if node.name not in ("sum", "max", "min") and (above or below):
-        raise InputError(f"expected {node.name} without a subscript or a power", node.place)
+        message = f"expected {node.name} without a subscript or a power: there is one distribution"
+        raise InputError(message, node.place)
     if below is None or below.op == "number":
         if below and not above:
             raise InputError("expected an upper limit", node.place)
@@ -43,6 +44,11 @@ def limits(kind: str, below: Expr, above: Expr | None) -> Operator:
     place, relations = below.place, below.name.split() if below.op == "chain" else []
     parts = below.args if relations else (below,)
     letters = [part.name if part.op == "name" else "" for part in parts]
+    word = "".join(x.name for x in below.args) if below.op == "run" else letters[0]
+    if word in vocabulary.CYCLIC:
+        raise vocabulary.outside("cyclic and symmetric sums", place, "write the terms out")
+    if not relations and word.isalpha() and len(word) > 2 and word not in vocabulary.GREEK:
+        raise vocabulary.outside("sums with a condition on the index", place)
     if not relations and letters[0]:
         return Operator(kind, place, letters[0], end=above)
     if relations == ["=="] and letters[0]:
@@ -93,11 +99,30 @@ def mark_expectations(items: Sequence[Expr]) -> list[Expr]:
 def reach(outer: Operator, rest: Sequence[Expr]) -> Sequence[Expr]:
     """The items up to the next operator; for E, only those side by side."""
     for position, item in enumerate(rest):
-        if operator(item) or (outer.kind == "E" and item.op in ("times", "slash")):
+        runs_over = operator(item) and not chooses(item, rest[position + 1 : position + 2])
+        if runs_over or (outer.kind == "E" and item.op in ("times", "slash")):
             if position == 0:
                 raise vocabulary.outside("nested sums", item.place)
             return rest[: position - (rest[position - 1].op in ("times", "slash"))]
     return rest
+
+
+def chooses(item: Expr, following: Sequence[Expr]) -> bool:
+    """Whether this is the max of max(a, b), which runs over no entries."""
+    if item.name not in ("max", "min") or item.args or not following:
+        return False
+    bracket = following[0].args[0] if following[0].op == "pow" else following[0]
+    options = bracket.args[0] if bracket.op == "brackets" else bracket
+    return options.op == "list" and all(option.op != "dots" for option in options.args)
+
+
+def norm_order(script: Expr) -> Expr:
+    """The 2 of a norm's subscript \\ell^2 or \\ell_2."""
+    space = script.args[0].name if script.op in ("pow", "sub") else ""
+    if space == "L":
+        advice = "write E[|X|^2]^{1/2} for a random variable, or \\|x\\|_2 for a sequence"
+        raise vocabulary.outside("norms of functions", script.place, advice)
+    return script.args[1] if space in ("ell", "l") else script
 
 
 def trimmed(body: Sequence[Expr], index: str) -> Sequence[Expr]:

@@ -1,18 +1,16 @@
 """What the letters of a LaTeX formula mean: which are indexed, and how far each sum reaches."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from prover.errors import InputError
 from prover.kernel.syntax import Expr
-from prover.language import build, latex_dots, latex_limits, vocabulary
+from prover.language import build, latex_dots, latex_limits, latex_runs, vocabulary
 from prover.language.draft import Draft
 from prover.language.latex_limits import Operator, unwrapped
+from prover.language.latex_vectors import Vectors, is_ones, under_expectation
 from prover.language.plain import covariance
 from prover.language.ranges import INDEX, LENGTH, Range, interval
-
-_FUNCTION_LETTERS = {*"fghFGH", "phi", "varphi", "psi", "Phi", "Psi", "Gamma"}
-_ORDER_LETTERS = {"O", "Omega", "Theta"}
 
 # The indices of the sums around a node, innermost last. A norm or E has the index "".
 Scope = tuple[str, ...]
@@ -22,8 +20,13 @@ class LatexReader:
     """Turns LaTeX trees into kernel expressions, and tells the draft what it learns."""
 
     def __init__(
-        self, draft: Draft, trees: Sequence[Expr], named: Callable[[Expr], Expr | None]
+        self,
+        draft: Draft,
+        trees: Sequence[Expr],
+        named: Callable[[Expr], Expr | None],
+        vectors: Iterable[str],
     ) -> None:
+        """``vectors`` are the letters that are declared as such."""
         self._draft, self._named = draft, named
         nodes = [node for tree in trees for node in tree.walk()]
         operators = [op for node in nodes if (op := latex_limits.operator(node))]
@@ -33,20 +36,29 @@ class LatexReader:
         self._vectors: set[str] = set()
         self._free: dict[str, Expr] = {}
         self._in_claim = False
-        # A letter that never stands without a bracket behind it may be a function.
-        applied = {
-            id(first)
-            for node in nodes
-            if node.op == "run"
-            for first, second in zip(node.args, node.args[1:], strict=False)
-            if _round_content(second)
-        }
-        self._unapplied = {n.name for n in nodes if n.op == "name" and id(n) not in applied}
+        self._letters: list[Expr] = []
+        self._unapplied = latex_runs.unapplied_letters(nodes)
+        latex_runs.refuse_second_readings(nodes)
+        entries = [n.args for n in nodes if n.op == "sub" and n.args[0].op == "name"]
+        indexed = {base.name for base, script in entries if script.name in self.indices}
+        self._whole = Vectors(trees, {*indexed, *vectors}, self._is_set_or_total)
+        self._random = under_expectation(trees)
+        bars = [n for n in nodes if n.op == "brackets" and n.name == "bar"]
+        self._averaged = {name for node in bars for name in node.names()}
+
+    def _is_set_or_total(self, letter: str) -> bool:
+        return letter in self.sets or bool(self._named(build.name(letter)))
 
     def read(self, trees: Sequence[Expr], *, claim: bool = False) -> list[Expr]:
         """The sides of one relation or chain. They may share one free index."""
-        self._free, self._in_claim = {}, claim
+        self._free, self._in_claim, self._letters = {}, claim, []
+        if not self._random:
+            trees = [self._whole.rewrite(tree, claim=claim) for tree in trees]
         sides = [self._convert(tree, ()) for tree in trees]
+        # In x_i \le M the index tells that M is a number.
+        for letter in self._letters if self._free else ():
+            if letter.name not in self._whole.likely | self._vectors:
+                self._draft.roles.setdefault(letter.name, "scalar")
         if len(self._free) > 1:
             place = list(self._free.values())[1].place
             raise vocabulary.outside("ordered sequences and relations between entries", place)
@@ -70,6 +82,7 @@ class LatexReader:
     def add_limits(self, operator: Operator, scope: Scope = ()) -> None:
         ranges = self._draft.ranges.of_sums
         if operator.set_name:
+            self._draft.ranges.on_set.add(operator.place)
             ranges.append(Range(set_name=operator.set_name, place=operator.place))
         elif operator.end:
             ranges.append(
@@ -103,6 +116,8 @@ class LatexReader:
                 return replace(node, args=tuple(self._convert(arg, scope) for arg in node.args))
             case "dots":
                 raise vocabulary.outside(vocabulary.OUTSIDE["prod"], node.place)
+            case "list":
+                raise vocabulary.outside("tuples and functions of several arguments", node.place)
         raise InputError("expected one expression here", node.place)
 
     def _named_sum(self, node: Expr, scope: Scope) -> Expr | None:
@@ -116,12 +131,19 @@ class LatexReader:
             self._demand_innermost(name, node, scope)
             return build.name(INDEX, node.place)
         base = name.removesuffix("_bar")
-        if base != name and self._draft.roles.get(base) == "sequence":
+        if name == "top":
+            raise vocabulary.outside("matrices", node.place)
+        sequences = self._whole.likely | self._vectors | self._averaged
+        if base != name and (base in sequences or self._draft.roles.get(base) == "sequence"):
             return build.call("mean", build.name(base, node.place))
         if scope[-1:] == ("",):
             self._vectors.add(name)
         elif scope or self._in_claim:
+            if name in self._whole.sure and not self._random:
+                self._draft.roles.setdefault(name, "sequence")
             self._draft.set_role(node, "scalar")
+        else:
+            self._letters.append(node)
         return node
 
     def _demand_innermost(self, index: str, node: Expr, scope: Scope) -> None:
@@ -131,7 +153,7 @@ class LatexReader:
     def _subscripted(self, node: Expr, scope: Scope) -> Expr:
         base, script = node.args[0], unwrapped(node.args[1])
         if base.op == "brackets" and base.name == "||||":
-            return self._norm(base, self._convert(script, ()), scope)
+            return self._norm(base, self._convert(latex_limits.norm_order(script), ()), scope)
         if base.op != "name":
             raise InputError("expected a letter or a norm before this subscript", script.place)
         if script.op == "operator" and script.name in ("max", "min"):
@@ -181,7 +203,11 @@ class LatexReader:
             return Expr("abs", (self._convert(content, scope),), place=node.place)
         if node.name == "<>" and content.op == "list" and len(content.args) == 2:
             factors = [self._vector(arg, scope) for arg in content.args]
+            if self._names_a_set(content):
+                self._draft.ranges.on_set.add(node.place)
             return Expr("sum", (build.mul(factors),), place=node.place)
+        if node.name in ("<>", "bar") and content.op != "list":
+            return Expr("mean", (self._vector(content, scope),), place=node.place)
         if node.name in ("<>", "(]", "[)"):
             raise InputError("expected matching brackets, or an inner product", node.place)
         return self._convert(content, scope)
@@ -190,9 +216,12 @@ class LatexReader:
         return Expr("norm", (self._vector(bars.args[0], scope), order), place=bars.place)
 
     def _vector(self, tree: Expr, scope: Scope) -> Expr:
-        if not any(n.op == "sub" and n.args[1].name in self.sets for n in tree.walk()):
+        if not self._names_a_set(tree):
             self._draft.ranges.whole_vectors.append(tree)
         return self._convert(tree, (*scope, ""))
+
+    def _names_a_set(self, tree: Expr) -> bool:
+        return any(node.op == "sub" and node.args[1].name in self.sets for node in tree.walk())
 
     def _add(self, terms: list[Expr], scope: Scope) -> Expr:
         done: list[Expr] = []
@@ -225,9 +254,12 @@ class LatexReader:
             position += bool(separator)
             item = items[position]
             if factors and factors[-1].op == "inv" and not separator:
-                if not (latex_limits.operator(item) or _is_norm(item)):
-                    message = "a/bc may be a/(bc) or (a/b)c; add brackets or use \\frac"
-                    raise InputError(message, item.place)
+                latex_runs.refuse_open_divisor(factors, item)
+            if is_ones(item) and factors:
+                if factors[-1].op == "name":
+                    self._draft.set_role(factors[-1], "scalar")
+                position += 1
+                continue
             if operator := latex_limits.operator(item):
                 factor, taken = self._apply(operator, items[position + 1 :], scope)
             else:
@@ -242,24 +274,15 @@ class LatexReader:
         indices = {*scope, *(op.index for x in items if (op := latex_limits.operator(x)))}
         for item in items:
             letter = kept[-1] if kept and kept[-1].op == "name" else None
-            if letter and (content := _round_content(item)):
+            if letter and (content := latex_runs.argument(item)):
                 entry = build.call("sub", letter, content)
                 is_index = content.op == "name" and content.name in indices | self.indices
                 if (is_index and letter.name not in indices) or self._named(entry):
                     kept[-1] = build.call("pow", entry, item.args[1]) if item.op == "pow" else entry
                     continue
-                self._refuse_function(letter, content)
+                latex_runs.refuse_function(letter, content, {"n", *self._unapplied, *self._ends})
             kept.append(item)
         return kept
-
-    def _refuse_function(self, letter: Expr, content: Expr) -> None:
-        if letter.name in self._unapplied or letter.name in {"n", *self._ends}:
-            return
-        if letter.name in _ORDER_LETTERS:
-            raise vocabulary.outside("O, Omega and Theta", letter.place, "write \\lesssim")
-        if letter.name in _FUNCTION_LETTERS or content.op in ("name", "sub", "number"):
-            advice = f"for a product, write {letter.name} \\cdot (...)"
-            raise vocabulary.outside("unknown functions", letter.place, advice)
 
     def _apply(self, operator: Operator, rest: Sequence[Expr], scope: Scope) -> tuple[Expr, int]:
         """The operator with its operand, and how many items that takes."""
@@ -275,7 +298,11 @@ class LatexReader:
             self._draft.index_letters.append(index)
         self.add_limits(operator, scope)
         summand = self._run(body, (*scope, index))
-        return Expr(operator.kind, (summand,), place=operator.place), len(body)
+        whole = Expr(operator.kind, (summand,), place=operator.place)
+        if operator.kind == "sum" and not index and not operator.end:
+            if self._whole.likely.isdisjoint(summand.names()):
+                self._draft.unindexed_sums.append(whole)
+        return whole, len(body)
 
     def _implied_index(self, body: Sequence[Expr]) -> str:
         subscripts = [
@@ -315,14 +342,3 @@ class LatexReader:
         if bracketed and item is not bracket:
             return build.call("pow", result, self._convert(item.args[1], scope))
         return result
-
-
-def _round_content(item: Expr) -> Expr | None:
-    bracket = item.args[0] if item.op == "pow" else item
-    return bracket.args[0] if bracket.op == "brackets" and bracket.name == "()" else None
-
-
-def _is_norm(item: Expr) -> bool:
-    while item.op in ("pow", "sub"):
-        item = item.args[0]
-    return item.op == "brackets" and item.name == "||||"

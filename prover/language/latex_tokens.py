@@ -1,6 +1,7 @@
 """LaTeX as people type it, reduced to a few kinds of token. Layout commands are dropped."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from prover.errors import InputError, Place
@@ -9,13 +10,18 @@ from prover.language.parsing import RELATIONS, SUPERSCRIPTS, Lexeme, lexeme, sup
 
 # Greek words too short to tell from a product of letters (pi, mu, xi) need their backslash.
 _WORDS = "|".join(sorted((w for w in {*vocabulary.GREEK, "eps"} if len(w) > 2), key=len)[::-1])
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ"
 _PIECE = re.compile(
     rf"""(?P<skip>\s+ | %[^\n]* | [$&~\u200b\ufeff] | \\[,;:!>\s\[\]()]
-          | \\(?:begin|end|tag|label|hspace|color)\*?\s*\{{[^{{}}]*\}} | \\(?:left|right)\s*\.)
+          | \\(?:begin|end|tag|label|hspace|color)\*?\s*\{{[^{{}}]*\}} | \\(?:left|right)\s*\.
+          | ^If\b)
+      | (?P<star>\^\s*(?:\*|\\(?:ast|star)\b|\{{\s*(?:\*|\\ast|\\star)\s*\}}))
+      | (?P<subscript>[{_SUBSCRIPTS}]+)
+      | (?<=\s)(?P<spaced>in|then)(?=\s)
       | \\(?:text|mbox|textrm|textit|operatorname\*?|mathrm|mathsf|mathit)
         \s*\{{(?P<text>[^{{}}]*)\}}
       | \\(?:mathbb|Bbb|mathbf|mathsf|mathrm)
-        \s*(?:\{{\s*(?P<set>[RECNZQP])\s*\}}|(?P<set2>[RECNZQP]))
+        \s*(?:\{{\s*(?P<set>[RECNZQP]|(?<=bb\{{)V)\s*\}}|(?P<set2>[RECNZQP]|(?<=bb\ )V))
       | \\(?P<command>[A-Za-z]+|.)
       | (?P<dots>\.(?:\s?\.)+ | […⋯])
       | (?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)
@@ -43,13 +49,18 @@ _COMMANDS = _table(
         ("RELATION", "<~"): "lesssim",
         ("RELATION", ">~"): "gtrsim",
         ("RELATION", "in"): "in",
-        ("TIMES", "*"): "cdot times odot circ ast",
+        ("TIMES", "*"): "times odot circ ast",
+        ("TIMES", "·"): "cdot",
+        ("NAME", "top"): "top intercal",
+        ("THEN", "then"): "implies Rightarrow Longrightarrow",
+        ("FRACTION", "binom"): "binom dbinom tbinom",
+        ("OVER", "binom"): "choose",
         ("DOTS", "..."): "dots cdots ldots dotsb dotsc dotsm hdots",
         ("OPERATOR", "sum"): "sum",
         ("OPERATOR", "max"): "max sup",
         ("OPERATOR", "min"): "min inf",
         ("OPERATOR", "E"): "E",
-        ("OPERATOR", "Var"): "Var var",
+        ("OPERATOR", "Var"): "Var var V",
         ("OPERATOR", "Cov"): "Cov cov",
         ("FRACTION", "frac"): "frac dfrac tfrac cfrac nicefrac",
         ("OVER", "over"): "over",
@@ -88,7 +99,9 @@ _SYMBOLS = {
         "OPEN": "([", "CLOSE": ")]", "BEGIN": "{", "END": "}", "SIGN": "+-", "SLASH": "/",
         "POWER": "^", "BELOW": "_", "_COMMA": ",", "STOP": ".;", "PRIME": "'", "BAR": "|",
     }.items() for symbol in symbols},
-    **dict.fromkeys("*·×⋅⊙", ("TIMES", "*")),
+    **dict.fromkeys("*×⊙", ("TIMES", "*")),
+    **dict.fromkeys("·⋅", ("TIMES", "·")),
+    **dict.fromkeys("⇒⟹", ("THEN", "then")),
     **dict.fromkeys("−–", ("SIGN", "-")),
     **dict.fromkeys("‖∥", ("BAR", "\\|")),
     **{"||": ("BAR", "||"), "∑": ("OPERATOR", "sum"), "√": ("ROOT", "sqrt"), "ℝ": ("SET", "real")},
@@ -101,6 +114,9 @@ _PHRASES = {
     **{word: ("WORD", word) for word in (*vocabulary.DOMAIN_WORDS, "sequence", "scalar")},
     "non-negative": ("WORD", "nonnegative"),
     "eps": ("NAME", "eps"),
+    "then": ("THEN", "then"),
+    "in": ("RELATION", "in"),
+    "If": ("", ""),
     "": ("", ""),
 }
 _ENDS_OPERAND = {"NUMBER", "NAME", "CLOSE", "END", "INFINITY", "PRIME", "SET"}
@@ -126,6 +142,9 @@ def _scan(text: str, source: str) -> Iterator[Lexeme]:
         if kind == "superscript":
             yield from superscript(word, place)
             continue
+        if kind == "subscript":
+            yield from _subscript(unicodedata.normalize("NFKC", word), place)
+            continue
         kind, word = _classify(kind, word, place)
         if word == "real" and (sign := _SIGNED_SET.match(text, offset)) and kind == "SET":
             mark = sign[3] or sign[4]
@@ -135,7 +154,16 @@ def _scan(text: str, source: str) -> Iterator[Lexeme]:
             yield lexeme(kind, word, place)
 
 
+def _subscript(text: str, place: Place) -> list[Lexeme]:
+    pieces = re.findall(r"\d+|.", text)
+    script = [("NUMBER" if piece.isdigit() else "NAME", piece) for piece in pieces]
+    tokens = [("BELOW", "_"), ("BEGIN", "{"), *script, ("END", "}")]
+    return [lexeme(kind, word, place) for kind, word in tokens]
+
+
 def _classify(kind: str, word: str, place: Place) -> tuple[str, str]:
+    if kind == "star":
+        return "PRIME", "*"
     if kind in ("number", "dots"):
         return kind.upper(), word
     if kind == "relation":
@@ -152,10 +180,10 @@ def _classify(kind: str, word: str, place: Place) -> tuple[str, str]:
         return "NAME", word
     if kind == "command" and word in _COMMANDS:
         return _COMMANDS[word]
-    if kind in ("text", "word"):
+    if kind in ("text", "word", "spaced"):
         if word.strip(", ") in _PHRASES:
             return _PHRASES[word.strip(", ")]
-        if _COMMANDS.get(word, ("",))[0] in ("OPERATOR", "ROOT"):
+        if word != "V" and _COMMANDS.get(word, ("",))[0] in ("OPERATOR", "ROOT"):
             return _COMMANDS[word]
         if word.isalpha() and vocabulary.NAME.fullmatch(word):
             return "NAME", word

@@ -7,6 +7,7 @@ from prover.kernel.syntax import AGGREGATES, Expr
 from prover.language import build, plain
 from prover.language.latex_limits import operator, unwrapped
 from prover.language.parsing import Formula
+from prover.language.ranges import LENGTH
 
 
 class NamedSums:
@@ -55,6 +56,11 @@ class NamedSums:
         def change(node: Expr) -> Expr | None:
             if (meaning := self(node)) is not None:
                 return self.expand_plain(meaning)
+            if node.op == "call" and (node.name, len(node.args)) == ("len", 1):
+                return build.name(LENGTH, node.place)
+            if node.op == "call" and (node.name, len(node.args)) == ("dot", 2):
+                product = build.mul(map(self.expand_plain, node.args))
+                return Expr("sum", (product,), place=node.place)
             if node.op == "call":
                 functions = ", ".join(plain.FUNCTIONS)
                 message = f"expected one of {functions}, or * before the bracket"

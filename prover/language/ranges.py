@@ -72,6 +72,8 @@ class Ranges:
     of_sums: list[Range] = field(default_factory=list)
     dimensions: list[Range] = field(default_factory=list)
     whole_vectors: list[Expr] = field(default_factory=list)
+    # Where the sums, maxima and minima stand that name their set.
+    on_set: set[Place | None] = field(default_factory=set)
     length_letter: str = ""
 
     def settle(self, names: Collection[str]) -> Layout:

@@ -1,14 +1,15 @@
 """One Statement from a claim and its hypotheses, in whichever notations they come."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from prover.errors import InputError, Place, TooLargeError
 from prover.kernel.syntax import Expr, Relation, Statement
 from prover.language import build, latex_grammar, latex_limits, plain, vocabulary
 from prover.language.draft import Draft
+from prover.language.hints import Reading
 from prover.language.latex_dots import is_dots
 from prover.language.latex_meaning import LatexReader
 from prover.language.named_sums import NamedSums
@@ -17,7 +18,11 @@ from prover.language.printing import show_claim
 from prover.language.ranges import LENGTH, interval
 from prover.language.rows import read_rows
 
-_LATEX_MARK = re.compile(r"[\\${|‖∥∑∏√∈⟨…⋯𝔼]|\.\.")
+_LATEX_MARK = re.compile(r"[\\${|‖∥∑∏√∈⟨…⋯𝔼ᵢⱼₖₙ₀-₉⇒⟹]|\.\.|\sin\s+[\[(]")
+_MODULE = re.compile(r"\b(?:np|numpy|math)\.(?:linalg\.)?(?=[a-z]+\()")
+_CONDITIONAL = re.compile(
+    r"(?:E|Var)\}?\s*(?:\\left)?[\[(][^|\[\]()]*[\w}]\s*(\||\\mid)[^|\[\]()]*[\])]"
+)
 _PLAIN_MARK = re.compile(r"\b(?:sum|mean|norm|abs|sqrt|max|min)\s*\(|\*|==|\b(?:length|index)\s*$")
 
 
@@ -28,6 +33,10 @@ class _Part:
 
 
 def read_statement(claim: object, assume: Iterable[object] | str = ()) -> Statement:
+    return read(claim, assume).statement
+
+
+def read(claim: object, assume: Iterable[object] | str = ()) -> Reading:
     """``claim`` is text, a sympy relation or rows; each hypothesis is text or sympy."""
     given: list[object] = (
         list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
@@ -42,8 +51,11 @@ def read_statement(claim: object, assume: Iterable[object] | str = ()) -> Statem
         claims, has_latex = [first], first.latex
     elif _is_sympy(claim):
         draft.claim += _from_sympy(claim, draft)
+    elif given:
+        return read(show_claim(read_rows(claim)), given)
     else:
-        return read_rows(claim) if not given else _rows_with_hypotheses(claim, given)
+        rows = read_rows(claim)
+        return Reading(rows, frozenset(rows.sequences), frozenset(rows.sequences), True)
     for number, hypothesis in enumerate(given, 1):
         if isinstance(hypothesis, str):
             hypotheses += _parse(hypothesis, f"hypothesis {number}", has_latex)
@@ -59,12 +71,16 @@ def read_statement(claim: object, assume: Iterable[object] | str = ()) -> Statem
         if hypothesis.up_to_constant:
             place, advice = hypothesis.right.place, "name the constant, as in a <= 10*b"
             raise vocabulary.outside("hypotheses that hold up to a constant", place, advice)
-    return draft.finish()
+    statement, ranges = draft.finish(), draft.ranges
+    length_named = any((ranges.of_sums, ranges.dimensions, ranges.length_letter))
+    length_named |= statement.uses(statement.length) or statement.has_expectation
+    return Reading(statement, frozenset(draft.domains), frozenset(draft.roles), length_named)
 
 
 def read_expression(text: str, source: str, sequences: Iterable[str] = ()) -> Expr:
     """One expression, with these names as sequences unless its own indices say otherwise."""
-    part, *others = _parse(text, source, prefer_latex=False)
+    # With an index, as in mp_i, letters side by side are a product.
+    part, *others = _parse(text, source, prefer_latex=bool(re.search(r"_[ij]\b", text)))
     lists, draft = part.formula.lists, Draft()
     if others or part.formula.relations or len(lists[0]) > 1:
         raise InputError("expected one expression, with no relation", Place(source, text, 0))
@@ -74,10 +90,6 @@ def read_expression(text: str, source: str, sequences: Iterable[str] = ()) -> Ex
     _Assembly(draft, [_Part(formula, part.latex)], []).run()
     draft.roles = dict.fromkeys(sequences, "sequence") | draft.roles
     return draft.finish().claim[0].left
-
-
-def _rows_with_hypotheses(rows: object, given: list[object]) -> Statement:
-    return read_statement(show_claim(read_rows(rows)), given)
 
 
 def _is_sympy(item: object) -> bool:
@@ -105,8 +117,11 @@ def _parse(text: str, source: str, prefer_latex: bool) -> list[_Part]:
     errors = []
     for latex in notations:
         try:
-            formulas = latex_grammar.parse(text, source) if latex else [plain.parse(text, source)]
+            formulas = latex_grammar.parse(text, source) if latex else [_parse_plain(text, source)]
         except InputError as error:
+            if condition := _CONDITIONAL.search(text):
+                place = Place(source, text, condition.start(1))
+                raise vocabulary.outside("conditional expectations", place) from None
             errors.append(error)
             # Letters side by side are a product in LaTeX, so a word must not be taken for one.
             if isinstance(error, TooLargeError) or (not latex and re.search("[A-Za-z]{3}", text)):
@@ -114,6 +129,27 @@ def _parse(text: str, source: str, prefer_latex: bool) -> list[_Part]:
         else:
             return [_Part(formula, latex) for formula in formulas]
     raise errors[0]
+
+
+def _parse_plain(text: str, source: str) -> Formula:
+    """Without numpy's prefixes, and with commas for "and". Every column stays where it is."""
+    text = _MODULE.sub(lambda prefix: " " * len(prefix[0]), text)
+    formula = plain.parse(re.sub(r"(?<=\s)and(?=\s)", ",  ", text), source)
+    for node in (node for items in formula.lists for tree in items for node in tree.walk()):
+        for base, divisor in pairwise(node.args if node.op == "mul" else ()):
+            if base.op == "pow" and base.args[1].value == 1 and divisor.op == "inv":
+                if divisor.args[0].op == "number":
+                    message = "x^1/2 is half of x; for a root, write x^(1/2)"
+                    raise InputError(message, base.args[1].place)
+    return formula
+
+
+def _declared_vectors(formula: Formula) -> Iterator[str]:
+    """The x of "x sequence" and of x \\in R^n."""
+    for position, relation in enumerate(formula.relations):
+        in_space = relation == "in" and formula.lists[position + 1][0].op in ("pow", "sub")
+        if in_space or relation == "sequence":
+            yield from (item.name for item in formula.lists[position] if item.op == "name")
 
 
 class _Assembly:
@@ -124,7 +160,8 @@ class _Assembly:
         parts = claims + hypotheses
         self.hypotheses = [part for part in hypotheses if not self.named.take(part.formula)]
         trees = [x for part in parts if part.latex for items in part.formula.lists for x in items]
-        self.latex = LatexReader(draft, trees, self.named)
+        vectors = [name for part in hypotheses for name in _declared_vectors(part.formula)]
+        self.latex = LatexReader(draft, trees, self.named, vectors)
         self.plain_trees = [
             x for part in parts if not part.latex for items in part.formula.lists for x in items
         ]
@@ -198,6 +235,9 @@ class _Assembly:
         return True
 
     def _membership(self, tree: Expr, members: Expr) -> None:
+        if tree.op == "name" and (members.args or [members])[0].name == "Delta":
+            self._simplex(tree, members)
+            return
         if members.op == "pow":
             members, dimension = members.args[0], self._convert([members.args[1]], True)[0]
             self.draft.ranges.dimensions.append(interval(build.number(1), dimension))
@@ -211,8 +251,24 @@ class _Assembly:
             self.draft.declare(subject, members.name)
         elif members.op == "brackets" and members.name[0] in "([" and members.args[0].op == "list":
             self._between(subject, members)
+        elif members.name == "\\{\\}":
+            advice = "write an equation, such as x^2 = 1"
+            raise vocabulary.outside("finite sets of values", members.place, advice)
         else:
             raise InputError("expected \\mathbb{R}, \\mathbb{R}^n or an interval", members.place)
+
+    def _simplex(self, point: Expr, simplex: Expr) -> None:
+        if simplex.op != "name":
+            end = self._convert([simplex.args[1]], True)[0]
+            size = interval(build.number(1), end)
+            # The simplex of dimension n - 1 has n coordinates; elsewhere n counts them itself.
+            self.draft.ranges.dimensions.append(
+                replace(size, offset=0) if size.offset == -1 and size.letter else size
+            )
+        self.draft.ranges.whole_vectors.append(point)
+        self.draft.set_role(point, "sequence")
+        self.draft.declare(point, "nonnegative")
+        self.draft.hypotheses.append(Relation(build.call("sum", point), "==", build.number(1)))
 
     def _between(self, subject: Expr, members: Expr) -> None:
         ends = self._convert(members.args[0].args, True)

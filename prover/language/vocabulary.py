@@ -27,15 +27,18 @@ _OUTSIDE = {
     "limits": "lim limsup liminf",
     "trigonometric functions": "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh",
     "floors and ceilings": "floor ceil lfloor rfloor lceil rceil",
-    "binomial coefficients and factorials": "binom dbinom tbinom choose factorial binomial !",
-    "matrices": "det tr Tr trace top rank",
+    "factorials": "factorial !",
+    "matrices": "det tr Tr trace rank",
+    "assumptions of independence": "independent iid perp uncorrelated",
     "probabilities of events": "Pr",
     "sums with a condition on the index": ": mid substack setminus notin",
-    "implications": "implies Rightarrow Longrightarrow iff Leftrightarrow",
-    "asymptotic relations (but for \\lesssim)": "ll gg approx sim asymp",
+    "equivalences": "iff Leftrightarrow",
+    "named distributions and asymptotic equivalence": "sim",
+    "asymptotic relations (but for \\lesssim)": "ll gg approx asymp",
     "choices of sign": "pm mp",
 }
 OUTSIDE = {word: kind for kind, words in _OUTSIDE.items() for word in words.split()}
+CYCLIC = frozenset({"cyc", "cycl", "cyclic", "sym", "symm", "symmetric", "perm"})
 
 
 def outside(what: str, place: Place | None, advice: str = "") -> InputError:

@@ -32,7 +32,7 @@ def _scope(statement: Statement) -> list[Inline]:
         for domain, adjective in _ADJECTIVES.items():
             if names := [Whole(build.name(v)) for v, d in domains.items() if d == domain]:
                 groups.append([f"all {adjective} {kind}s ", *listed(names, ", ")])
-        if kind == "sequence" and (domains or statement.uses(statement.length)):
+        if kind == "sequence" and (domains or has_length(statement)):
             length = build.name(statement.length)
             if not domains:
                 groups.append(["every length ", length])
@@ -41,4 +41,14 @@ def _scope(statement: Statement) -> list[Inline]:
                 groups[-1] += [" on a set ", index_set, " of any size ", length]
             else:
                 groups[-1] += [" of any length ", length]
-    return ["For ", *listed(groups)] if groups else ["As numbers"]
+    scope: list[Inline] = ["For ", *listed(groups)] if groups else ["As numbers"]
+    if statement.uses(statement.index):
+        index, length = Whole(build.name(statement.index)), build.name(statement.length)
+        scope += [" (where ", index, " runs from 1 to ", length, ")"]
+    return scope
+
+
+def has_length(statement: Statement) -> bool:
+    """Whether the length matters, even if there is no sequence."""
+    counts = any(node.op in ("sum", "norm") for node in statement.walk())
+    return counts or statement.uses(statement.length) or statement.uses(statement.index)

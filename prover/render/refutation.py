@@ -8,6 +8,7 @@ from prover.kernel.certificate import Refutation
 from prover.kernel.syntax import Relation, Statement
 from prover.kernel.valuation import GROWING, Instance, Numbers, Valuation
 from prover.language import build
+from prover.language.defaults import defined_by
 from prover.language.printing import show_number
 from prover.language.spelling import Speller
 from prover.render.decimals import decimal, distinct_decimals
@@ -22,6 +23,7 @@ from prover.render.document import (
     Whole,
     listed,
 )
+from prover.render.reading import has_length
 
 _LONGEST_VECTOR = 8
 _SIMPLE_NUMBER = 10**6
@@ -56,7 +58,10 @@ def explain(refutation: Refutation) -> list[Inline]:
     reader = valuation.entries[0]
     if not (excess := reader.sign(left - right)):
         return ["The two sides can be equal."]
-    signs = {reader.sign(value) for entry in valuation.entries for value in entry.names.values()}
+    # A defined name, such as the n of a sum from 0 to n, is no choice of the counterexample.
+    defined = {name for h in refutation.statement.hypotheses for name in defined_by(h)}
+    chosen = [x for entry in valuation.entries for v, x in entry.names.items() if v not in defined]
+    signs = {1, *map(reader.sign, chosen)}
     if min(signs) < 1:
         return ["It can fail with negative numbers." if -1 in signs else "It can fail at a 0."]
     if reader.sign(left) > 0 and reader.sign(right) > 0:
@@ -179,7 +184,7 @@ def _values(statement: Statement, instance: Instance, lead: str) -> Iterator[Blo
     ending = "."
     if statement.has_expectation:
         ending = ", as constants." if length == 1 else f" on {length} equally likely outcomes."
-    elif statement.sequences or statement.uses(statement.length):
+    elif statement.sequences or has_length(statement):
         size = Speller(valuation.entries[0])(valuation.length)
         settings.insert(0, Relation(build.name(statement.length), "==", size))
     yield Paragraph(["Take ", *listed(settings), ending] if settings else [], lead)

@@ -33,9 +33,10 @@ def refuse_contradiction(knowledge: Knowledge) -> None:
             used = checked_proof(knowledge.context, conclusions, None, absurd).used
             culprits = [statement.hypotheses[k - 1] for k in used]
             names = dict.fromkeys(name for culprit in culprits for name in culprit.names())
-            signs = [f"{name} > 0" for name in names if domains.get(name) == "positive"]
+            positive = [name for name in names if domains.get(name) == "positive"]
+            signs = [f"{name} > 0" for name in positive]
             listed = "; ".join([*map(show_relation, culprits), *signs])
-            raise ContradictionError(f"the hypotheses are contradictory: {listed}")
+            raise ContradictionError(f"the hypotheses are contradictory: {listed}", positive)
 
 
 def _itself(link: Relation) -> Relation:
