@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
@@ -28,7 +29,7 @@ def result_of(name):
 
 def confirm(result):
     checked = check(result.to_json())
-    assert (checked.verdict, str(checked)) == (result.verdict, str(result))
+    assert (checked.verdict, str(checked)) == (result.verdict, str(replace(result, hints=())))
     if result.verdict == "refuted":
         confirm_refutation(result)
 
@@ -113,6 +114,6 @@ def test_the_constant_of_a_proof_is_reported_and_holds():
 
 
 def test_unknown_says_which_part_is_open():
-    result = prove("0 <= sum(a*b/(a + b)) <= sum(a)*sum(b)/(sum(a) + sum(b))")
+    result = prove(r"0 \le \sum_{k=1}^n 1/k^2 \le 2")
     assert (result.verdict, bool(result)) == ("unknown", False)
-    assert "no bound was found for the term sum(a*b/(a + b))" in result.reason
+    assert re.match(r"sum\(1/k\^2\) <= 2 .* no bound was found for the term sum", result.reason)

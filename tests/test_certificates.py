@@ -118,7 +118,7 @@ def test_a_repeated_key_is_rejected():
 
 def test_unknown_establishes_nothing():
     with pytest.raises(CertificateError, match="nothing to check"):
-        check(prove("sum(a*b/(a + b)) <= sum(a)*sum(b)/(sum(a) + sum(b))").to_json())
+        check(prove("sum(sqrt(x^2 + y^2)) >= sqrt(sum(x)^2 + sum(y)^2)").to_json())
 
 
 def test_certificates_hold_no_floats():

@@ -11,7 +11,7 @@ from prover.cli.main import main
 
 COMMAND = str(Path(sys.executable).with_name("pegprover"))
 TRUE, FALSE = "sum(x)^2 >= sum(x^2)", "sum(x)^2 <= sum(x^2)"
-OPEN = "sum(a*b/(a + b)) <= sum(a)*sum(b)/(sum(a) + sum(b))"
+OPEN = "sum(sqrt(x^2 + y^2)) >= sqrt(sum(x)^2 + sum(y)^2)"
 
 
 @pytest.mark.parametrize(

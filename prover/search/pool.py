@@ -21,11 +21,13 @@ def facts_for(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
             small, big = sides_of(knowledge.expanded(first.gap * factor))
             entrywise = [*entrywise, both := by_adding(small, "<=", big, [(first, factor)])]
             yield both
+            entrywise += _over_divisors(knowledge, both, gap)
     atoms = all_atoms([gap, *(lemma.gap for lemma in knowledge.hypotheses)])
     members = [lemma for atom in atoms for lemma in knowledge.members(atom)]
     yield from members
     if not gap.varies:
         summable = entrywise + [lemma for lemma in members if lemma.gap.varies]
+        summable += [x for lemma in members for x in _without_divisors(knowledge, lemma)]
         yield from (over_all_entries(context, knowledge.sum_kind, lemma) for lemma in summable)
     for atom in atoms:
         if atom.kind == "sum" and not atom.signed:
@@ -40,6 +42,23 @@ def facts_for(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
         if any(m.get(atom) == 1 and atom.sign not in m and c > 0 for m, c in gap.items()):
             value = context.signed(atom)
             yield from (Lemma(x, "<=", alone(atom), "absolute") for x in (value, -value))
+
+
+def _over_divisors(knowledge: Knowledge, lemma: Lemma, gap: Poly) -> Iterator[Lemma]:
+    """(x - a)(b - x) >= 0 divided by x, where the goal has a sum of 1/x."""
+    sums = [atom for atom in gap.atoms() if atom.kind == knowledge.sum_kind]
+    for summand in (atom.parts[0] for atom in sums if not atom.signed):
+        if summand.varies and all(power < 0 for power in summand.single()[0].values()):
+            yield by_adding(lemma.small * summand, "<=", lemma.big * summand, [(lemma, summand)])
+
+
+def _without_divisors(knowledge: Knowledge, lemma: Lemma) -> Iterator[Lemma]:
+    """x/y <= max(x/y) as x <= y * max(x/y), which the boards miss for a real x."""
+    signed = [monomial for monomial in lemma.gap if monomial.signed]
+    divisors = {a: -e for monomial in signed for a, e in monomial.items() if e < 0 and a.varies}
+    if divisors:
+        factor = term(Fraction(1), divisors.items())
+        yield by_adding(lemma.small * factor, "<=", lemma.big * factor, [(lemma, factor)])
 
 
 def _minkowski(knowledge: Knowledge, total: Atom, atoms: list[Atom]) -> Iterator[Lemma]:

@@ -1,6 +1,7 @@
 """The search for a proof: the boards first, then ways to reduce a goal to an easier one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from math import lcm
@@ -21,8 +22,9 @@ from prover.kernel.algebra import (
 from prover.kernel.rules import is_evident
 from prover.kernel.syntax import Relation
 from prover.language import build
-from prover.search import brackets, pool
+from prover.search import brackets, pool, tangents
 from prover.search.derivation import over_all_entries
+from prover.search.factoring import by_factoring
 from prover.search.knowledge import Knowledge, all_atoms
 from prover.search.lemmas import Lemma, by_adding, by_product, sides_of
 from prover.search.termwise import Comparison
@@ -34,6 +36,7 @@ _MOST_TERMS = 60
 _HIGHEST_ROOT = 6
 
 Prove = Callable[[Poly, str, Poly], Lemma | None]
+Tactic = Callable[[Poly, str, Prove], list[tuple[Lemma, Poly]]]
 
 
 class Prover:
@@ -91,6 +94,20 @@ class Prover:
         for depth in range(1, _DEPTH + 1):
             if lemma := self._reduce(small, op, big, depth):
                 return lemma
+            # Algebra needs no boards, but their proofs are the more telling ones.
+            if depth == 1 and (lemma := self._by_algebra(small, op, big)):
+                return lemma
+        return None
+
+    def _by_algebra(self, small: Poly, op: str, big: Poly) -> Lemma | None:
+        tactics = (self._entrywise, self._jensen)
+        lemma = self._factor(small, op, big)
+        return lemma or self._apply(tactics, small, op, big, self._factor)
+
+    def _factor(self, small: Poly, op: str, big: Poly) -> Lemma | None:
+        factor = partial(by_factoring, self.knowledge)
+        with suppress(TooLargeError):
+            return factor(small, op, big) or self._apply([self._clear], small, op, big, factor)
         return None
 
     def _subgoal(self, small: Poly, op: str, big: Poly, depth: int) -> Lemma | None:
@@ -102,7 +119,7 @@ class Prover:
         if is_new and not self._plausible(Relation(spell(small), op, spell(big))):
             self._failed[key] = _DEPTH
             return None
-        lemma = self.directly(small, op, big) if is_new else None
+        lemma = (self.directly(small, op, big) or self._factor(small, op, big)) if is_new else None
         lemma = lemma or (self._reduce(small, op, big, depth) if depth else None)
         if lemma:
             del self._failed[key]
@@ -118,6 +135,11 @@ class Prover:
             self._clear,
             self._raise,
         )
+        return self._apply(tactics, small, op, big, prove)
+
+    def _apply(
+        self, tactics: Iterable[Tactic], small: Poly, op: str, big: Poly, prove: Prove
+    ) -> Lemma | None:
         for tactic in tactics:
             for gap in dict.fromkeys([big - small, self.knowledge.expanded(big - small)]):
                 try:
@@ -155,6 +177,20 @@ class Prover:
         small, big = sides_of(total(summands))
         if (small.varies or big.varies) and (lemma := prove(small, op, big)):
             return [(over_all_entries(self.context, kind, lemma), ONE)]
+        return []
+
+    def _jensen(self, gap: Poly, op: str, prove: Prove) -> list[tuple[Lemma, Poly]]:
+        """Replace a sum of a convex or concave summand by its value at the means."""
+        for part in gap.terms():
+            for atom in self._linear_factors(part, self.knowledge.sum_kind):
+                factor = self._without(part, atom)
+                size = factor if factor.unsigned else -factor
+                if not size.unsigned or atom.signed:
+                    continue
+                if bound := tangents.jensen(self.knowledge, atom, factor.unsigned, prove):
+                    small, big = sides_of(gap - size * bound.gap)
+                    if rest := prove(small, op, big) or self.directly(small, op, big):
+                        return [(bound, size), *[(rest, ONE)] * bool(rest.premises or rest.gap)]
         return []
 
     def _extremes(self, gap: Poly, op: str, prove: Prove) -> list[tuple[Lemma, Poly]]:
@@ -218,6 +254,10 @@ class Prover:
         divisor = term(Fraction(1), [(a, e) for a, e in lowest if e < 0 and a.kind == "group"])
         if divisor == ONE:
             return []
+        # A bracket that ends up alone is read back as its terms, which the divisor won't cancel.
+        cleared = gap * quotient(ONE, divisor)
+        if any(m == {a: 1} for m in cleared for a in m if a.kind == "group"):
+            divisor *= term(Fraction(1), [(divisor.atoms()[0], Fraction(-2))])
         small, big = sides_of(gap * quotient(ONE, divisor))
         return [(lemma, divisor)] if (lemma := prove(small, op, big)) else []
 
