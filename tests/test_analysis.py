@@ -15,6 +15,7 @@ from estimators import analyze, analyze_collisions, analyze_identity, analyze_le
 from estimators.analysis.eq_1_1 import AS_PRINTED
 from estimators.analysis.moments import DELTA, X, m, p, poisson_moments
 from estimators.testing import two_thirds
+from estimators.testing.simulation import Batch
 from prover import InputError, check, prove
 from prover.cli.main import main
 
@@ -129,6 +130,7 @@ def test_eq_1_1_is_refuted_by_two_distributions_and_then_corrected():
 def test_the_tester_errs_rarely_at_the_derived_size(shape, l1):
     null, rng = shape(201), np.random.default_rng(1)
     size, mean = identity().sample_size(null, l1=l1), identity().mean_sample_size(null, l1=l1)
+    assert size <= two_thirds.sample_size(null, l1)
     assert size <= 10_000 * max(1 / l1, two_thirds.trimmed_norm(null, l1 / 16) / l1**2)
     shifts = np.array([0, *np.tile([1, -1], 100)]) * np.minimum(null, np.roll(null, -1))
     shifts[2::2] = -shifts[1::2]
@@ -138,7 +140,8 @@ def test_the_tester_errs_rarely_at_the_derived_size(shape, l1):
     for truth in (null, paired, onto_tail):
         is_far = abs(truth - null).sum() >= l1 * 0.999
         assert is_far == (truth is not null)
-        rejected = two_thirds.rejects(rng.poisson(mean * truth.clip(0), (300, 201)), null, l1, mean)
+        counts = rng.poisson(mean * truth.clip(0), (300, 201)).astype(float)
+        rejected = two_thirds.run(Batch(counts), null, l1, mean)[1]
         assert np.mean(rejected != is_far) < 1 / 3
 
 
@@ -198,3 +201,20 @@ def test_every_report_compiles(compile_latex):
 )
 def test_exit_status(arguments, status):
     assert main(["analyze", *arguments]) == status
+
+
+@pytest.mark.parametrize(
+    ("statistic", "conditions", "words"),
+    [
+        ("(X_i-mp_i)^2-X_i", [], "No condition bounds m"),
+        (r"\binom{X}{2} - (m p) X", [], "No condition bounds m"),
+        ("((X - n*p)^2 - X) / p", [WORST_CASE], "n is the number of cells"),
+        ("(X - m*p)^2 - X", [f"m >= c * sqrt(n) / {D}^2"], "c stands in only one condition"),
+        ("X - m*p", ["sum(p) == 1", "sum(q) == 1"], "gap in means is 0"),
+        ("(X - m*p)^6", [], "The gap in means has no fixed sign"),
+        ("(X - m*p)^2 - X", [WORST_CASE, "p == 1/n", f"{D} <= 1"], "must be below 1/4"),
+        ("(X - m*p)^2 - X", [f"m >= 100*sqrt(n)/{D}^2", "p == 1/n", f"{D} <= 1"], "is missed with"),
+    ],
+)
+def test_the_summary_says_what_the_verdict_rests_on(statistic, conditions, words):
+    assert words in analyze(statistic, conditions).reason

@@ -102,8 +102,10 @@ def poisson_moments(statistic: str) -> Moments:
     if cell.has(sympy.zoo, sympy.nan, sympy.I):
         raise InputError("the statistic divides by 0 or takes an even root of a negative number")
     if "X" not in names or not cell.is_polynomial(X):
+        fault = "has X in a divisor, a root or a function" if "X" in names else "has no X"
         raise InputError(
-            "expected a polynomial in the count X, such as ((X - m*p)^2 - X) / p^(2/3)"
+            "expected a polynomial in the count X, such as ((X - m*p)^2 - X) / p^(2/3); "
+            f"this statistic {fault}"
         )
     closed, contents = _closed(cell)
     if _size(closed) > _MOST_TERMS or sympy.degree(closed, X) > _HIGHEST_DEGREE:

@@ -1,7 +1,7 @@
 """Whether a statistic's variance is within a constant of its squared gap in means."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import sympy
@@ -11,6 +11,9 @@ from estimators.analysis.record import Analysis, Bound, Step, Verdict, overall
 from prover import InputError, Result, prove, to_sympy
 
 CAVEAT = "That faults this analysis, term by term under these conditions, and not always the test."
+
+_LETTERS = frozenset({"X", "m", "n", "p", "q", "Delta"})
+_LONGEST_GAP = 4
 
 
 def analyze(statistic: str, assume: Iterable[str] | str = ()) -> Analysis:
@@ -28,16 +31,41 @@ def analyze(statistic: str, assume: Iterable[str] | str = ()) -> Analysis:
     'proved'
     """
     moments = poisson_moments(statistic)
-    check = check_variance(moments, [assume] if isinstance(assume, str) else list(assume))
+    conditions = [assume] if isinstance(assume, str) else list(assume)
+    check = check_variance(moments, conditions)
     return Analysis(
         title="The variance of a test statistic",
         verdict=check.verdict,
-        summary=check.summary,
+        summary=[*check.summary, *_advice(moments, conditions, check)],
         steps=[poisson_step(), moments_step(moments), *check.steps],
         moments=moments,
         bounds=check.bounds,
         constant=check.constant,
     )
+
+
+def _advice(moments: Moments, conditions: Sequence[str], check: "VarianceCheck") -> Iterator[str]:
+    """What the constant means for the test, or the likely slips behind a failure."""
+    if check.constant is not None:
+        miss = 4 * float(number(check.constant))
+        yield (
+            f"So a threshold halfway across the gap is missed with probability at most {miss:.2g}."
+            if miss < 1
+            else f"That constant, about {miss / 4:.3g}, must be below 1/4 for Chebyshev's "
+            "inequality to say anything. Ask for a larger `m` in the conditions."
+        )
+        return
+    in_statistic = {symbol.name for symbol in moments.statistic.free_symbols}
+    setting = claim("0 <= sum(p)", conditions)
+    in_conditions = set(re.findall(r"\b[A-Za-z]\w*\b(?!\()", " ".join(setting.hypotheses)))
+    if "n" in in_statistic and "m" not in in_statistic:
+        yield "Here `n` is the number of cells. The sample size is `m`."
+    if "m" not in in_conditions and check.bounds:
+        yield "No condition bounds `m`, so the claim was read for every sample size."
+    for name in sorted(in_conditions - _LETTERS - {"inf"}):
+        if sum(bool(re.search(rf"\b{name}\b", h)) for h in setting.hypotheses) == 1:
+            if not any(h.startswith(f"{name} ==") for h in setting.hypotheses):
+                yield f"`{name}` stands in only one condition, and takes every value that meets it."
 
 
 def claim(statement: str, conditions: Sequence[str]) -> Result:
@@ -91,9 +119,15 @@ def check_variance(moments: Moments, conditions: Sequence[str]) -> VarianceCheck
         raise InputError("a condition can't use the count X, which is random")
     gap, evidence = _signed_gap(moments.gap, conditions)
     steps = [Step("The gap in means", "checked", evidence)] if evidence else []
-    if not gap:
+    if gap == "0":
         summary = [
-            f"The gap in means, `{total(moments.gap)}`, has no fixed sign under these conditions, "
+            "The gap in means is 0 under these conditions, so this analysis can't be carried out."
+        ]
+        return VarianceCheck("unknown", summary, steps)
+    if not gap:
+        shown = f", `{total(moments.gap)}`," * (len(moments.gap) <= _LONGEST_GAP)
+        summary = [
+            f"The gap in means{shown} has no fixed sign under these conditions, "
             "as far as the prover can tell. Where it vanishes no variance is small enough, so "
             "this analysis can't be carried out. That does not show that the test fails."
         ]
@@ -112,10 +146,12 @@ def check_variance(moments: Moments, conditions: Sequence[str]) -> VarianceCheck
     verdict = overall([bound.result for bound in bounds])
     if verdict != "proved":
         failed = next(bound for bound in bounds if bound.result.verdict == verdict)
-        finding = "is not" if verdict == "refuted" else "could not be shown to be"
+        finding, caveat = "is not", CAVEAT
+        if verdict == "unknown":
+            finding, caveat = "could not be shown to be", "It may be: no counterexample was found."
         summary = [
             f"The term `{failed.term}` of the variance {finding} within a constant of the squared "
-            f"gap in means. {CAVEAT}"
+            f"gap in means. {caveat}"
         ]
         steps.append(
             Step("The variance, term by term", "checked", content + [b.result for b in bounds])
@@ -136,6 +172,8 @@ def _signed_gap(gap: list[Term], conditions: Sequence[str]) -> tuple[str, list[s
     signs = {term.sign for term in gap}
     if signs in ({1}, {-1}):
         return total(gap, absolute=True), []
+    if signs == {0} and (none := claim(f"{total(gap)} == 0", conditions)):
+        return "0", ["Under the conditions, the gap in means is", none]
     even = [term for term in gap if term.sign]
     if len({term.sign for term in even}) == 1:
         if same := claim(f"{total(gap)} == {total(even)}", conditions):
