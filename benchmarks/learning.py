@@ -23,7 +23,7 @@ K = 10_000
 SIZES = (2_000, 10_000, 100_000)
 RANKS = np.arange(1, K + 1)
 METHODS = ("auto", "instance-optimal", "simple-good-turing", "good-turing", "empirical")
-ENTROPY_PEERS = ("chao_wang_jost", "nsb", "grassberger")
+ENTROPY_PEERS = ("chao_wang_jost", "zhang", "grassberger")
 
 
 def grid(dickens):
@@ -97,7 +97,7 @@ def errors_of(p, n, rng):
 
 def summary(key, values):
     squared = key[1] in ("entropy", "distinct")
-    return float(np.sqrt(np.nanmean(np.square(values))) if squared else np.mean(values))
+    return float(np.sqrt(np.mean(np.square(values))) if squared else np.mean(values))
 
 
 def report(title, shapes, repeats, show_cells):
@@ -108,7 +108,7 @@ def report(title, shapes, repeats, show_cells):
             runs = [errors_of(p, n, rng) for _ in range(repeats)]
             cells[name, n] = {key: summary(key, [run[key] for run in runs]) for key in runs[0]}
 
-    def over_cells(key, how=np.nanmean):
+    def over_cells(key, how=np.mean):
         values = [cell[key] for cell in cells.values() if key in cell]
         return round(float(how(values)), 4) if values else None
 

@@ -1,4 +1,5 @@
 from .analysis.collisions import analyze_collisions as analyze_collisions
+from .analysis.identity import IdentityAnalysis as IdentityAnalysis
 from .analysis.identity import analyze_identity as analyze_identity
 from .analysis.learning import analyze_learning as analyze_learning
 from .analysis.record import Analysis as Analysis
@@ -16,3 +17,13 @@ from .learning.spectrum import Spectrum as Spectrum
 from .learning.spectrum import unseen as unseen
 from .samples.sample import Sample as Sample
 from .samples.weights import read_weights as read_weights
+from .testing.assertion import assert_distribution as assert_distribution
+from .testing.closeness import closeness_test as closeness_test
+from .testing.coins import coin_test as coin_test
+from .testing.identity import identity_test as identity_test
+from .testing.identity import uniformity_test as uniformity_test
+from .testing.planning import Plan as Plan
+from .testing.planning import plan as plan
+from .testing.planning import sample_complexity as sample_complexity
+from .testing.result import TestResult as TestResult
+from .testing.result import TooFewDrawsError as TooFewDrawsError

@@ -3,8 +3,12 @@
 import math
 import numbers
 
+import numpy as np
+
 from estimators.samples.sample import Sample
 from prover import InputError
+
+Seed = int | np.random.Generator | np.random.SeedSequence | None
 
 
 def a_sample(value: object, name: str = "sample") -> Sample:
@@ -28,3 +32,12 @@ def a_whole_number(value: float, name: str, least: int = 1) -> int:
     if not (real and least <= value <= 1e100 and value == math.floor(value)):
         raise InputError(f"{name} must be a whole number from {least} to 1e100, not {value!r}")
     return int(value)
+
+
+def a_distance(tv: float | None, l1: float | None) -> float:
+    """In total variation, which is half of l1."""
+    if tv is not None and l1 is None:
+        return a_fraction(tv, "tv", or_one=True)
+    if l1 is not None and tv is None:
+        return a_fraction(l1 / 2, "half of l1", or_one=True)
+    raise InputError("give the distance to detect, as one of tv (total variation) and l1")

@@ -22,6 +22,11 @@ def exercise_1_5(k):
     return np.array([0.5, *np.full(k - 1, 0.5 / (k - 1))])
 
 
+def two_tiers(k):
+    """100 cells hold 99% of the mass."""
+    return np.array([*np.full(100, 0.0099), *np.full(k - 100, 0.01 / (k - 100))])
+
+
 def steps(heights, sizes):
     return normalised(np.repeat(heights, sizes))
 

@@ -1,5 +1,6 @@
 """Algorithm 1.4 of the chapter: its statistic, its cut of the cells, and its two thresholds."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -7,10 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from estimators.arrays import Floats
+from estimators.testing.simulation import Batch, summed
+
 # `analyze identity` checks this text, and the test computes from it.
 STATISTIC = "((X - m*p)^2 - X) / p^(2/3)"
-
-Floats = NDArray[np.float64]
+# It derives these too. That takes seconds, so they stand here, and a test holds them to it.
+_TAIL_CONSTANT, _NORM_CONSTANT, _SPARE_DEVIATIONS = 198, 4352, 10
 
 
 @cache
@@ -45,10 +49,24 @@ def trimmed_norm(p: ArrayLike, mass: float) -> float:
     return float(np.sum(probabilities[cut(probabilities, mass).medium] ** (2 / 3)) ** 1.5)
 
 
-def rejects(counts: NDArray[np.int64], p: Floats, l1: float, m: float) -> NDArray[np.bool_]:
-    """The algorithm's answer for each row of counts, at the (mean) sample size m."""
+def sample_size(p: Floats, l1: float) -> int:
+    """The draws with which the algorithm is proved to err with chance at most 1/3."""
+    mean = math.ceil(max(_TAIL_CONSTANT / l1, _NORM_CONSTANT * trimmed_norm(p, l1 / 16) / l1**2))
+    return math.ceil(mean + _SPARE_DEVIATIONS * math.sqrt(mean))
+
+
+def poisson_mean(draws: int) -> float:
+    """The largest mean of a Poisson sample that can be taken from so many draws."""
+    return (math.sqrt(_SPARE_DEVIATIONS**2 + 4 * draws) - _SPARE_DEVIATIONS) ** 2 / 4
+
+
+def run(batch: Batch, p: Floats, l1: float, m: float) -> tuple[Floats, Floats]:
+    """The statistic of each sample, and whether it is rejected, at the (mean) sample size m."""
     cells = cut(p, l1 / 8)
-    statistic = _cell_statistic()(counts[..., cells.medium].astype(float), m, p[cells.medium])
-    threshold = 4 * m * np.sqrt(np.sum(p[cells.medium] ** (2 / 3)))
-    heavy_tail = counts[..., cells.small].sum(axis=-1) > 3 / 16 * l1 * m
-    return np.asarray((statistic.sum(axis=-1) > threshold) | heavy_tail)
+    medium, small = np.zeros((2, len(p)))
+    medium[cells.medium] = small[cells.small] = 1
+    term = _cell_statistic()
+    statistic = summed(lambda counts, i: medium[i] * term(counts, m, p[i]), len(p))(batch)
+    tail = summed(lambda counts, i: small[i] * counts, len(p))(batch)
+    threshold = 4 * m * np.sqrt(medium @ p ** (2 / 3))
+    return statistic, np.asarray((statistic > threshold) | (tail > 3 / 16 * l1 * m))

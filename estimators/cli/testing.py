@@ -1,0 +1,236 @@
+"""``pegprover test``."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import click
+
+import estimators
+import prover
+from estimators.cli.files import Reading, file_options, read_reference, read_sample, read_samples
+from estimators.cli.output import to_json
+
+TOO_FEW_DRAWS = 3
+
+_Command = Callable[..., Any]
+
+
+def _number(_: click.Context, __: click.Parameter, text: str | None) -> float | int | None:
+    """People write 1/6, 2^32 and 1e6."""
+    if text is None:
+        return None
+    base, _caret, power = text.replace("**", "^").partition("^")
+    try:
+        if len(power) > 3 or len(base) > 40 or len(base.lower().partition("e")[2]) > 4:
+            raise ValueError
+        value = Fraction(base) ** int(power or 1)
+        return int(value) if value.denominator == 1 else float(value)
+    except (ValueError, ArithmeticError):
+        raise click.BadParameter(f"expected a number, such as 1/6 or 2^32, not {text!r}") from None
+
+
+def _options(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
+    def add(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+_level = click.option("--alpha", type=float, default=0.05, show_default=True, help="The level.")
+_seed = click.option("--seed", "rng", type=click.IntRange(0), default=0, show_default=True)
+_simulations = click.option("--simulations", type=int, help="Null samples to draw.")
+_output = _options(prover.format_option("text", "json"), prover.output_option)
+_distance = _options(
+    click.option("--tv", type=float, help="The distance to detect, in total variation."),
+    click.option("--l1", type=float, help="Or in l1, which is twice that."),
+)
+_guarantee = _options(
+    click.option("--delta", type=float, help="The chance to err; 1/3 unless given."),
+    click.option("--strict/--no-strict", default=True, help="Refuse too few draws."),
+)
+_METHODS = "auto or pearson; or, with a distance, two-thirds, collisions, learning or reduction."
+_method = _options(
+    click.option("--method", default="auto", metavar="NAME", help=_METHODS),
+    *(_level, _seed, _simulations, _distance, _guarantee),
+)
+_reference = _options(
+    click.option("--normalise", is_flag=True, help="Accept probabilities that don't add to 1."),
+    click.option("--reference-options", "extra", default="", help="How to read REFERENCE, quoted."),
+)
+
+
+@click.group()
+def test() -> None:
+    """Test identity, uniformity, closeness or a coin.
+
+    Exit status: 0 not rejected, 1 rejected, 2 bad input, 3 too few draws.
+    """
+
+
+@test.command()
+@click.argument("file")
+@click.argument("reference")
+@_options(_method, _reference, _output, file_options)
+def identity(
+    file: str, reference: str, normalise: bool, extra: str, reading: Reading, **options: Any
+) -> int:
+    """Test whether the draws in FILE come from REFERENCE.
+
+    REFERENCE has a row for each label, with its probability, weight or expected count. If it is
+    itself a sample, use closeness.
+    """
+    _one_standard_input(file, reference)
+    sample, (p, how) = read_sample(file, reading), _weights(reference, extra, normalise)
+    notes = []
+    if all(weight.is_integer() for weight in p.values()) and len(set(p.values())) > 1:
+        notes = ["The reference is taken as exact. If its counts are a sample, use test closeness."]
+
+    def run(**given: Any) -> "estimators.TestResult":
+        result = estimators.identity_test(sample, p, progress=sys.stderr.isatty(), **given)
+        return replace(result, notes=[*result.notes, *notes])
+
+    return _report(run, {"sample": sample.reading, "reference": how}, **options)
+
+
+@test.command()
+@click.argument("file")
+@click.option("-k", "--k", required=True, callback=_number, help="How many labels there could be.")
+@_options(_method, _output, file_options)
+def uniformity(file: str, k: int, reading: Reading, **options: Any) -> int:
+    """Test whether the draws in FILE are uniform on k labels."""
+    sample = read_sample(file, reading)
+    return _report(
+        lambda **given: estimators.uniformity_test(
+            sample, k, progress=sys.stderr.isatty(), **given
+        ),
+        {"sample": sample.reading},
+        **options,
+    )
+
+
+@test.command()
+@click.argument("file")
+@click.argument("other", required=False)
+@click.option("--other-options", "extra", help="How to read OTHER, quoted, if not as FILE.")
+@_options(_level, _seed, _simulations, _output, file_options)
+def closeness(
+    file: str, other: str | None, extra: str | None, reading: Reading, **options: Any
+) -> int:
+    """Test whether FILE and OTHER come from one distribution.
+
+    Without OTHER, FILE must have two sites, and they are compared.
+    """
+    _one_standard_input(file, other)
+    if other is None:
+        sites = read_samples(file, reading)
+        if len(sites) != 2:
+            raise click.UsageError(
+                f"expected a second file, or two sites in this one, which has {len(sites)}. To "
+                "choose two: FILE FILE --site A --other-options '--site B'"
+            )
+    else:
+        second = reading if extra is None else _reading(extra)
+        sites = {"first": read_sample(file, reading), "second": read_sample(other, second)}
+    ours, theirs = sites.values()
+    return _report(
+        lambda **given: estimators.closeness_test(
+            ours, theirs, progress=sys.stderr.isatty(), **given
+        ),
+        {name: sample.reading for name, sample in sites.items()},
+        **options,
+    )
+
+
+@test.command()
+@click.argument("file")
+@click.option("--heads", required=True, metavar="LABEL", help="The label that counts as heads.")
+@click.option("--bias", default="1/2", callback=_number, show_default=True, help="Its probability.")
+@click.option("--eps", type=float, help="Tell it from bias + eps (Theorem 51).")
+@click.option("--relative-eps", type=float, help="Or from bias * (1 + eps) (Theorem 52).")
+@_options(_level, _guarantee, _output, file_options)
+def coin(file: str, reading: Reading, **options: Any) -> int:
+    """Test the probability of one label in FILE."""
+    sample = read_sample(file, reading)
+    return _report(
+        lambda **given: estimators.coin_test(sample, **given), {"sample": sample.reading}, **options
+    )
+
+
+@test.command()
+@click.argument("reference", required=False)
+@click.option("-k", "--k", callback=_number, help="Or the uniform distribution on k labels.")
+@click.option("--power", type=float, default=0.8, show_default=True)
+@click.option("--test", type=click.Choice(["identity", "closeness"]), default="identity")
+@_options(_distance, _level, _seed, _reference, _output)
+def plan(
+    reference: str | None,
+    k: int | None,
+    normalise: bool,
+    extra: str,
+    form: str,
+    output: str | None,
+    **options: Any,
+) -> None:
+    """Say how many draws a test of REFERENCE needs."""
+    if (reference is None) == (k is None):
+        raise click.UsageError("give a REFERENCE, or -k")
+    if reference is None and not (isinstance(k, int) and 2 <= k <= 10**7):
+        raise click.UsageError("-k must be a whole number from 2 to 10^7")
+    p = [1.0] * (k or 0) if reference is None else _weights(reference, extra, normalise)[0]
+    found = estimators.plan(p, progress=sys.stderr.isatty(), **options)
+    prover.write_output(to_json(found) if form == "json" else str(found), output)
+
+
+def _one_standard_input(*paths: str | None) -> None:
+    if paths.count("-") > 1:
+        raise click.UsageError("only one file can be standard input")
+
+
+def _reading(words: str) -> Reading:
+    """The options for reading a second file, from one quoted argument."""
+    parser = click.command("options")(file_options(lambda reading: reading))
+    try:
+        reading: Reading = parser.main(shlex.split(words), "options", standalone_mode=False)
+    except ValueError as error:
+        raise click.UsageError(f"{error} in {words!r}") from None
+    return reading
+
+
+def _weights(path: str, extra: str, normalise: bool) -> tuple[dict[str, float], str]:
+    try:
+        weights = read_reference(path, _reading(extra))
+    except prover.InputError as error:
+        advice = " (for this file, inside --reference-options '...')" * (" --" in str(error))
+        raise prover.InputError(f"{error}{advice}") from None
+    scale = sum(weights.values()) if normalise else 1
+    return {label: weight / scale for label, weight in weights.items()}, weights.reading
+
+
+def _report(
+    run: "Callable[..., estimators.TestResult]",
+    readings: dict[str, str],
+    form: str,
+    output: str | None,
+    **options: Any,
+) -> int:
+    from estimators.tables import printable
+
+    try:
+        result = run(**options)
+    except estimators.TooFewDrawsError as error:
+        click.echo(f"too few draws: {error}", err=True)
+        return TOO_FEW_DRAWS
+    if form == "json":
+        listed = {"contributors": [entry._asdict() for entry in result.contributors]}
+        text = to_json({**vars(result), **listed, "reading": readings})
+    else:
+        lines = [f"{printable(name)}: {reading}" for name, reading in readings.items()]
+        text = "\n".join([*lines, "", str(result)])
+    prover.write_output(text, output)
+    return int(result.reject)

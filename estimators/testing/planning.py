@@ -1,0 +1,146 @@
+"""How many draws a test needs."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from estimators.arguments import Seed, a_distance, a_fraction, a_whole_number
+from estimators.arrays import Floats
+from estimators.progress import tracked
+from estimators.tables import Table, Tabular
+from estimators.testing import tail_bound
+from estimators.testing.alternatives import alternatives
+from estimators.testing.calibrated import Null
+from estimators.testing.calibration import simulations_for
+from estimators.testing.cells import Cells, reference
+from estimators.testing.closeness import closeness_pvalue
+from estimators.testing.simulation import Ranking, batches
+from estimators.testing.statistics import CALIBRATED
+from estimators.testing.two_thirds import trimmed_norm
+from prover import InputError, TooLargeError
+
+_MOST_DRAWS = 10**15
+_PRECISION = 1.04
+
+
+def sample_complexity(p: Any, *, tv: float | None = None, l1: float | None = None) -> float:
+    """f(p, eps) of Theorem 1.12, with eps in l1: how the draws needed scale, up to constants.
+
+    As a sample size it is far too small; ``plan`` gives one.
+
+    >>> round(sample_complexity([1 / 1000] * 1000, l1=0.1))
+    2696
+    """
+    eps = 2 * a_distance(tv, l1)
+    return max(1 / eps, trimmed_norm(reference(p).p, eps) / eps**2)
+
+
+@dataclass(frozen=True)
+class Plan(Tabular):
+    """With ``n`` draws in each sample, the test has these powers against the alternatives."""
+
+    n: int
+    alpha: float
+    powers: Mapping[str, float]
+
+    def __int__(self) -> int:
+        return self.n
+
+    def table(self) -> Table:
+        caption = f"Take {self.n:,} draws in each sample, to test at level {self.alpha:g}."
+        note = "The powers are simulated, so each is off by a few points."
+        return Table(("alternative", "power"), list(self.powers.items()), caption, note)
+
+
+def plan(
+    p: Any,
+    *,
+    tv: float | None = None,
+    l1: float | None = None,
+    q: Any = None,
+    power: float = 0.8,
+    alpha: float = 0.05,
+    test: str = "identity",
+    method: str = "auto",
+    trials: int = 400,
+    rng: Seed = None,
+    progress: bool = False,
+) -> Plan:
+    """The draws with which a test of p has this power, by simulation.
+
+    The power is against the distribution ``q``, or else the worst of seven at the given distance.
+    ``test`` is "identity" or "closeness".
+
+    >>> 100 < plan([1 / 100] * 100, tv=0.25, rng=0).n < 220
+    True
+    """
+    null, generator = reference(p), np.random.default_rng(rng)
+    power, alpha = a_fraction(power, "the power"), a_fraction(alpha, "alpha")
+    if q is None:
+        others = alternatives(null.p, a_distance(tv, l1), generator)
+    elif tv is None and l1 is None:
+        given = reference(q)
+        by_label = dict(zip(given.labels, given.p, strict=True))
+        others = {"q": np.array([by_label.pop(label, 0) for label in null.labels])}
+        if by_label:
+            raise InputError(f"q has the label {next(iter(by_label))!r}, which p rules out")
+    else:
+        raise InputError("give q or a distance, not both")
+    if not others or all(np.allclose(x, null.p, 1e-9, 0) for x in others.values()):
+        raise InputError("there is no alternative to tell from p at that distance")
+    power_at = power_function(null.p, test, method, alpha, trials, generator)
+
+    n = 1
+    for other in tracked(others.values(), "alternatives", progress):
+        n = draws_needed(partial(power_at, other), power, n)
+    return Plan(n, alpha, {name: power_at(other, n) for name, other in others.items()})
+
+
+def power_function(
+    p: Floats, test: str, method: str, alpha: float, trials: int, rng: np.random.Generator
+) -> Callable[[Floats, int], float]:
+    """From an alternative and a sample size to the share of trials that reject p."""
+    trials = a_whole_number(trials, "trials")
+    simulated = simulations_for(alpha, 1)
+    if test not in ("identity", "closeness"):
+        raise InputError(f"the test must be 'identity' or 'closeness', not {test!r}")
+    allowed = list(CALIBRATED) if test == "identity" and simulated else ["auto"]
+    if method not in allowed:
+        raise InputError(f"this plan takes the method {' or '.join(allowed)}, not {method!r}")
+
+    @lru_cache(maxsize=1)
+    def calibrated(n: int) -> tuple[Null, Ranking]:
+        null = Null(method, p, n)
+        return null, Ranking(list(null.simulate(simulated, rng)))
+
+    def power(q: Floats, n: int) -> float:
+        draw = partial(rng.multinomial, n)
+        if test == "closeness":
+            permutations = math.ceil(10 / alpha) - 1 if simulated else None
+            pairs = ((draw(p), draw(q)) for _ in range(trials))
+            pvalues = [closeness_pvalue(*pair, alpha, rng, permutations)[0] for pair in pairs]
+        elif simulated:
+            null, ranking = calibrated(n)
+            values = np.hstack([null.values(batch) for batch in batches(q, n, trials, rng)])
+            pvalues = [ranking.pvalue(column) for column in values.T]
+        else:
+            pvalues = [tail_bound.identity_pvalue(Cells.of(p, draw(q))) for _ in range(trials)]
+        return float(np.mean(np.array(pvalues) <= alpha))
+
+    return power
+
+
+def draws_needed(power_at: Callable[[int], float], power: float, start: int = 1) -> int:
+    low, high = start, start
+    while power_at(high) < power:
+        low, high = high, high * (4 if start == 1 else 2)
+        if high > _MOST_DRAWS:
+            raise TooLargeError(f"that takes more than {_MOST_DRAWS:.0e} draws")
+    while high > max(low + 1, low * _PRECISION):
+        middle = max(low + 1, math.isqrt(low * high))
+        low, high = (low, middle) if power_at(middle) >= power else (middle, high)
+    return high

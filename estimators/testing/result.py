@@ -1,0 +1,67 @@
+"""What a test returns, or raises."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from estimators.tables import Table, Tabular
+from prover import InputError
+
+LISTED = 5
+
+
+class Contributor(NamedTuple):
+    label: Hashable
+    observed: int
+    expected: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class TestResult(Tabular):
+    """``reject`` is the answer. Not to reject is no evidence that the hypothesis holds.
+
+    ``basis`` says where the p-value comes from. ``impossible`` has the labels that were drawn
+    though their probability is 0. A procedure with a fixed threshold has its real
+    ``false_rejection_rate`` in place of a level ``alpha``.
+    """
+
+    __test__ = False
+
+    reject: bool
+    pvalue: float
+    statistic: float
+    n: int
+    method: str
+    alpha: float | None
+    hypothesis: str = field(repr=False)
+    basis: str = field(repr=False)
+    false_rejection_rate: float | None = field(default=None, repr=False)
+    statistics: Mapping[str, float] = field(default_factory=dict, repr=False)
+    contributors: Sequence[Contributor] = field(default=(), repr=False)
+    impossible: Sequence[Hashable] = field(default=(), repr=False)
+    notes: Sequence[str] = field(default=(), repr=False)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a test result is neither true nor false: use .reject")
+
+    def table(self) -> Table:
+        level = "" if self.alpha is None else f" at level {self.alpha:g}"
+        lines = [
+            f"{'Rejected' if self.reject else 'Not rejected'}{level}: {self.hypothesis}.",
+            f"The p-value is {self.pvalue:.3g}, {self.basis}.",
+            *(f"{name}: {value:.6g}" for name, value in self.statistics.items()),
+        ]
+        rows = [(str(label), seen, expected) for label, seen, expected in self.contributors]
+        lines += ["", "The labels that contribute most:"] if rows else []
+        caution = [] if self.reject else ["A difference too small for this sample may remain."]
+        note = "\n".join([*self.notes, *caution])
+        return Table(("label", "observed", "expected"), rows, "\n".join(lines), note)
+
+
+class TooFewDrawsError(InputError):
+    """The sample is too small for the procedure's guarantee, which takes ``needed`` draws."""
+
+    def __init__(self, message: str, needed: int = 0, false_rejection_rate: float = 0.0) -> None:
+        super().__init__(message)
+        self.needed = needed
+        self.false_rejection_rate = false_rejection_rate
