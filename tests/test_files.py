@@ -107,6 +107,7 @@ def test_a_column_of_draws(write, text):
         "plot,oak,elm,fir\nA,5,1,0\nB,2,,4\nC,0,0,0\n",
         ",site,year,oak,elm,fir\n0,A,2020,5,1,0\n1,B,2020,2,0,4\n",
         "site,oak,elm,fir,Total\nA,5,1,0,6\nB,2,0,4,6\nTotal,7,1,4,12\n",
+        "Details,Values,\nspecies,A,B\noak,5,2\nelm,1,0\nfir,0,4\n",
         "species,A,B,All\noak,5,2,7\nelm,1,0,1\nfir,0,4,4\nAll,6,6,12\n",
         "# From a biom file\n#OTU ID\tA\tB\ttaxonomy\noak\t5.0\t2.0\tk;p\nelm\t1.0\t0.0\tk;q\n"
         "fir\t0.0\t4.0\tk;r\n",
@@ -282,6 +283,7 @@ def test_xlsx(tmp_path):
     for row in [["Trees"], [], [None, "species", "count"], *([None, *t] for t in TREES.items())]:
         book.active.append(row)
     book.create_sheet("Blank")
+    book.create_sheet("Read me", 0).append(["Counted in May"])
     book.save(path)
     assert Sample.read(path).counts == TREES
     book.create_sheet("More").append(["fir", 2])

@@ -25,6 +25,7 @@ from prover import InputError
 HEAD_ROWS = 2000
 _HEAD_CHARACTERS = 1 << 20
 _CHUNK = 1 << 20
+_NOTES = re.compile(r"read[ _-]?me|notes?|about|info|metadata|legend", re.I)
 
 
 @dataclass(frozen=True)
@@ -180,6 +181,7 @@ def _sheet(book: Any, name: str | None) -> Any:
     filled = [s for s in book.worksheets if any(c is not None for row in s.values for c in row)]
     if name is None:
         chosen = [sheet for sheet in filled if sheet.sheet_state == "visible"]
+        chosen = [sheet for sheet in chosen if not _NOTES.fullmatch(sheet.title)] or chosen
     else:
         chosen = [sheet for sheet in filled if sheet.title.casefold() == name.casefold()]
     if not filled:

@@ -90,23 +90,23 @@ def _of_table(grid: Grid, head: Sequence[Row], width: int, options: Options) -> 
             return not corner and (row.cells[1] == "0" or _is_word(row.cells[1]))
         return not corner or is_known(corner)
 
-    best: tuple[int, bool, int] | None = None
+    best: tuple[int, bool, int, int] | None = None
     after_data = False
     for i, row in enumerate(head[:_LONGEST_TITLE]):
         known = sum(map(is_known, row.cells))
         if names_columns(row):
             is_new = all(row.cells != above.cells for above in head[:i])
             if is_new and (not after_data or (known and _follows_gap(head, i))):
-                rank = (known, _follows_gap(head, i), -i)
+                rank = (known, _follows_gap(head, i), sum(map(bool, row.cells)), -i)
                 best = max(best or rank, rank)
                 if known and not numeric:
                     break
         elif sum(map(bool, row.cells)) > 1:
-            if best and best[0] and -best[2] == i - 1 and not _follows_gap(head, i):
+            if best and best[0] and -best[-1] == i - 1 and not _follows_gap(head, i):
                 break
             after_data = after_data or any(map(is_number, row.cells))
     if best:
-        return -best[2]
+        return -best[-1]
     first = next((i for i, row in enumerate(head) if sum(map(bool, row.cells)) > 1), 0)
     if options.header:
         return first
