@@ -13,12 +13,14 @@ def alternatives(p: Floats, tv: float, rng: np.random.Generator) -> dict[str, Fl
     upper = np.arange(int(k > 2 and p[0] > p[1]), k - 1, 2)
     room = p[upper + 1]
     found = {}
-    if room.sum() >= tv:
+    # An odd cell out must not cost the hardest alternatives.
+    if room.sum() >= 0.99 * tv:
+        moved = min(tv, room.sum() * (1 - 1e-9))
         moves = {
-            "pairs, by the 2/3 power": _capped(room ** (2 / 3), room, tv),
-            "pairs, in proportion": room * tv / room.sum(),
-            "the heaviest pairs": _first(room, tv),
-            "the lightest pairs": _first(room[::-1], tv)[::-1],
+            "pairs, by the 2/3 power": _capped(room ** (2 / 3), room, moved),
+            "pairs, in proportion": room * moved / room.sum(),
+            "the heaviest pairs": _first(room, moved),
+            "the lightest pairs": _first(room[::-1], moved)[::-1],
         }
         found = {name: _paired(p, upper, move, rng) for name, move in moves.items()}
     top, lighter = np.arange(k) < min(10, k // 2), np.arange(k) >= k // 2
