@@ -3,7 +3,7 @@ from .analysis.identity import IdentityAnalysis as IdentityAnalysis
 from .analysis.identity import analyze_identity as analyze_identity
 from .analysis.learning import analyze_learning as analyze_learning
 from .analysis.record import Analysis as Analysis
-from .analysis.variance import analyze as analyze
+from .analysis.statistic import analyze as analyze
 from .learning.estimate import Estimate as Estimate
 from .learning.fit import Fit as Fit
 from .learning.learned import Learned as Learned

@@ -1,3 +1,5 @@
+from .bounding import Bounds as Bounds
+from .bounding import bound as bound
 from .checking import check as check
 from .cli.options import EXIT_STATUS as EXIT_STATUS
 from .cli.options import format_option as format_option
@@ -12,3 +14,5 @@ from .proving import prove as prove
 from .report import Report as Report
 from .result import Counterexample as Counterexample
 from .result import Result as Result
+from .solving import Solution as Solution
+from .solving import solve as solve

@@ -1,4 +1,4 @@
-"""``check``: verify a saved certificate. It loads neither the search nor a solver."""
+"""``check``: verify a saved certificate. It loads neither the search nor a linear program."""
 
 from collections.abc import Mapping
 

@@ -1,14 +1,25 @@
 """``prove``: read, search, and return what the kernel has accepted."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 
-from prover.errors import ContradictionError
-from prover.kernel.certificate import Refutation
+from prover import clock
+from prover.errors import ContradictionError, InputError
+from prover.kernel.certificate import Outcome, Proof, Refutation, Undecided
+from prover.kernel.syntax import Statement
 from prover.language.reading import read
+from prover.render.refutation import Change
 from prover.result import Result
 
+PARAMETRIC_SECONDS = 30
+_REPAIR_SECONDS = 5
 
-def prove(statement: object, assume: Iterable[object] | str = ()) -> Result:
+
+def prove(
+    statement: object, assume: Iterable[object] | str = (), *, timeout: float | None = None
+) -> Result:
     """Decide an inequality between power sums, for sequences of every length.
 
     ``statement`` is plain text, LaTeX, a sympy relation, or rows of exponents that each end
@@ -18,7 +29,8 @@ def prove(statement: object, assume: Iterable[object] | str = ()) -> Result:
     A pure product is always decided, by one linear program with a variable for each pair of a
     sum on the smaller side and one on the larger (Valiant and Valiant, "An automatic
     inequality prover and instance optimal identity testing", 2017). Beyond that the verdict
-    may be "unknown".
+    may be "unknown". So it is after ``timeout`` seconds of search, which by default is 30 for a
+    statement with parameters in its exponents, and unlimited for any other.
 
     >>> prove("sum(x*y)^2 <= sum(x^2) * sum(y^2)", assume=["x real", "y real"]).verdict
     'proved'
@@ -26,13 +38,36 @@ def prove(statement: object, assume: Iterable[object] | str = ()) -> Result:
     {'x': [Fraction(1, 1), Fraction(1, 1)]}
     """
     reading = read(statement, assume)
-    # Importing cvxpy takes a second, which a typo should not have to wait for.
-    from prover.search.decide import decide
-
     try:
-        outcome = decide(reading.statement)
+        outcome = search(reading.statement, timeout)
     except ContradictionError as error:
         hint = reading.on_contradiction(error.positive)
         raise ContradictionError(error.message + hint, error.positive) from None
-    hints = reading.on_refutation(outcome) if isinstance(outcome, Refutation) else ()
-    return Result(outcome, tuple(hints))
+    if not isinstance(outcome, Refutation):
+        return Result(outcome)
+    return Result(outcome, tuple(reading.on_refutation(outcome)), partial(_repair, outcome))
+
+
+def _repair(refutation: Refutation) -> tuple[Proof, list[Change]] | None:
+    """Only a suggestion, so it gets little time, and its troubles don't spoil the verdict."""
+    from prover.search.nearest_true import nearest_true
+
+    with suppress(clock.OutOfTimeError, InputError), clock.limit(_REPAIR_SECONDS):
+        return nearest_true(refutation)
+    return None
+
+
+def search(statement: Statement, timeout: float | None = None) -> Outcome:
+    # Importing cvxpy takes a second, which a typo should not have to wait for.
+    from prover.search.decide import decide
+
+    method: Callable[[Statement], Outcome] = decide
+    if statement.parameters:
+        from prover.search.parametric import decide_for_all
+
+        method, timeout = decide_for_all, PARAMETRIC_SECONDS if timeout is None else timeout
+    try:
+        with clock.limit(math.inf if timeout is None else timeout):
+            return method(statement)
+    except clock.OutOfTimeError:
+        return Undecided(statement, f"the search reached its time limit of {timeout:g} s")

@@ -61,7 +61,7 @@ class Report:
 
     def result(self, result: Result) -> None:
         """The statement as read, with its derivation or counterexample."""
-        self._parts.append(result.document())
+        self._parts += result.documents()
 
     def text(self) -> str:
         return "\n\n".join(

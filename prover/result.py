@@ -1,24 +1,29 @@
 """What ``prove`` and ``check`` return."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from prover.kernel.certificate import Proof, Refutation, Undecided
+from prover.errors import InputError
+from prover.kernel.certificate import Cases, Outcome, Proof, Refutation, Undecided, verify
 from prover.kernel.valuation import Instance, Numbers
 from prover.language import certificate_json
 from prover.language.certificate_json import shown
+from prover.language.parameters import proof_at
 from prover.language.plain import parse_expression
 from prover.language.printing import show, show_assumptions, show_claim, show_relation
+from prover.language.rows import read_number
 from prover.render import text
 from prover.render.decimals import decimal, distinct_decimals
-from prover.render.document import Block, Document, Paragraph
-from prover.render.graph import proof_graph
-from prover.render.latex import to_latex
-from prover.render.proof import ProofWriter
+from prover.render.document import Block, Document, Inline, Paragraph
+from prover.render.equality import describe_equality
+from prover.render.graph import cases_graph, proof_graph
+from prover.render.pages import Pages
+from prover.render.proof import describe_proof, largest_constant
 from prover.render.reading import describe_statement
-from prover.render.refutation import describe_refutation, evaluate, explain
+from prover.render.refutation import Change, describe_refutation, describe_repair, evaluate, explain
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -65,20 +70,24 @@ def _counterexample(instance: Instance, left: str = "", right: str = "") -> Coun
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Pages):
     """A verdict with its witness. It is true as a bool only if the statement was proved.
 
-    ``hints`` name the defaults on which a refutation rests. A certificate does not keep them.
+    ``hints`` name the defaults on which a refutation rests. A certificate keeps neither them
+    nor the repair.
     """
 
-    _outcome: Proof | Refutation | Undecided
+    _outcome: Outcome
     hints: tuple[str, ...] = ()
+    _find_repair: Callable[[], tuple[Proof, list[Change]] | None] | None = field(
+        default=None, compare=False
+    )
 
     @property
     def verdict(self) -> Verdict:
         if isinstance(self._outcome, Undecided):
             return "unknown"
-        return "proved" if isinstance(self._outcome, Proof) else "refuted"
+        return "refuted" if isinstance(self._outcome, Refutation) else "proved"
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -101,13 +110,13 @@ class Result:
     @property
     def used(self) -> list[str]:
         """The hypotheses that the proof needs, besides the domains."""
-        numbers = self._outcome.used if isinstance(self._outcome, Proof) else ()
+        numbers = self._outcome.used if isinstance(self._outcome, Proof | Cases) else ()
         return [self.hypotheses[number - 1] for number in numbers]
 
     @property
     def constant(self) -> str | None:
         """The constant with which a ``<~`` was proved, in plain syntax."""
-        constant = self._outcome.constant if isinstance(self._outcome, Proof) else None
+        constant = isinstance(self._outcome, Proof | Cases) and largest_constant(self._outcome)
         return show(constant) if constant else None
 
     @property
@@ -132,39 +141,77 @@ class Result:
         family = self._outcome.family if isinstance(self._outcome, Refutation) else None
         return _counterexample(family) if family else None
 
+    @cached_property
+    def _repaired(self) -> tuple[Proof, list[Change]] | None:
+        return self._find_repair() if self._find_repair else None
+
+    @property
+    def repair(self) -> "Result | None":
+        """For a refuted product, the true one with the fewest outer exponents changed."""
+        return Result(self._repaired[0]) if self._repaired else None
+
+    @property
+    def equality(self) -> str | None:
+        """For a proved product, a sentence on when the two sides are equal."""
+        return "".join(map(text.inline, self._equality())) or None
+
+    def _equality(self) -> list[Inline]:
+        proof = self._outcome
+        proof = proof.cases[0] if isinstance(proof, Cases) and len(proof.cases) == 1 else proof
+        return describe_equality(proof) if isinstance(proof, Proof) else []
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The numbers in exponents, and those that the hypotheses tie to them."""
+        return self._outcome.statement.parameters
+
+    @property
+    def cases(self) -> list[list[str]]:
+        """For a proof with parameters, the conditions of each of its cases."""
+        cases = self._outcome.cases if isinstance(self._outcome, Cases) else ()
+        return [list(map(show_relation, case.when)) for case in cases]
+
+    def at(self, **values: object) -> "Result":
+        """A proof with parameters as an ordinary one, at these values. No search is run."""
+        whole = self._outcome
+        if not isinstance(whole, Cases) or values.keys() != set(whole.statement.parameters):
+            names = ", ".join(whole.statement.parameters) or "none"
+            raise InputError(f"expected a proved statement, and values for its parameters: {names}")
+        point = {name: read_number(value, name) for name, value in values.items()}
+        proof = proof_at(whole, point)
+        verify(proof)
+        return Result(proof)
+
     def graph(self) -> "nx.DiGraph[str]":
         """The proof as a networkx DAG, with edges from what a step uses to the step.
 
         The nodes, in the order of the text, are hypotheses ("H1"), sums that no step bounds
         ("sum(x^2)") and steps ("S1"). A step has ``rule``, ``bounds``, ``claim`` and
-        ``reason``; an edge has ``power``.
+        ``reason``; an edge has ``power``. With several cases, a node's name ends in its case.
         """
+        if isinstance(self._outcome, Cases):
+            return cases_graph(self._outcome)
         if not isinstance(self._outcome, Proof):
             raise ValueError(f"only a proof has a graph, and this result is {self.verdict}")
         return proof_graph(self._outcome)
 
-    def document(self) -> Document:
+    def documents(self) -> list[Document]:
         outcome = self._outcome
         blocks: list[Block] = describe_statement(outcome.statement)
-        if isinstance(outcome, Proof):
-            blocks += ProofWriter(outcome).blocks()
+        if isinstance(outcome, Proof | Cases):
+            blocks += describe_proof(outcome)
+            blocks += [Paragraph(parts, "Remark.")] if (parts := self._equality()) else []
         elif isinstance(outcome, Refutation):
             blocks += describe_refutation(outcome)
+            blocks += describe_repair(*self._repaired) if self._repaired else []
         else:
             blocks.append(Paragraph([outcome.reason], "Unknown."))
         blocks += [Paragraph([hint], "Note.") for hint in self.hints]
-        return Document(outcome.statement, blocks)
-
-    def latex(self) -> str:
-        """The statement and its proof or counterexample, as a fragment that needs amsmath."""
-        return to_latex(self.document())
+        return [Document(outcome.statement, blocks)]
 
     def to_json(self) -> str:
         """The certificate, which ``check`` verifies without a search."""
         return certificate_json.write(self._outcome)
-
-    def __str__(self) -> str:
-        return text.to_text(self.document())
 
     def __repr__(self) -> str:
         return f"<Result {self.verdict}: {self.statement}>"

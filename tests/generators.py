@@ -166,8 +166,8 @@ class Statements:
         return statement, assume
 
 
-def notation_cases():
-    """(expected verdict or part of an error, statement, hypotheses) from cases/notation.txt."""
-    lines = (Path(__file__).parent / "cases" / "notation.txt").read_text(encoding="utf-8")
+def notation_cases(name="notation"):
+    """(expected verdict or part of an error, statement, hypotheses) from a file in cases/."""
+    lines = (Path(__file__).parent / "cases" / f"{name}.txt").read_text(encoding="utf-8")
     fields = [line.split(" ;; ") for line in lines.splitlines() if line and line[0] != "#"]
     return [(expected, statement, assume) for expected, statement, *assume in fields]

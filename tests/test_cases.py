@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
@@ -12,7 +11,8 @@ from oracle import confirm_refutation
 
 from prover import InputError, check, prove
 
-DECIDED_TIERS = ("products", "language")
+DECIDED_TIERS = ("products", "language", "parameters")
+WRITTEN = notation_cases() + notation_cases("parameters")
 
 
 @cache
@@ -29,7 +29,7 @@ def result_of(name):
 
 def confirm(result):
     checked = check(result.to_json())
-    assert (checked.verdict, str(checked)) == (result.verdict, str(replace(result, hints=())))
+    assert checked.verdict == result.verdict and str(result).startswith(str(checked))
     if result.verdict == "refuted":
         confirm_refutation(result)
 
@@ -53,7 +53,7 @@ def test_posted_board(known):
         confirm_refutation(result, rows_as_text(known["rows"]))
 
 
-@pytest.mark.parametrize(("expected", "statement", "assume"), notation_cases())
+@pytest.mark.parametrize(("expected", "statement", "assume"), WRITTEN)
 def test_notation(expected, statement, assume):
     result = outcome(statement, *assume)
     if isinstance(result, InputError):
@@ -65,7 +65,7 @@ def test_notation(expected, statement, assume):
 
 def test_all_latex_compiles_without_an_overfull_line(compile_latex):
     results = [result_of(known["id"]) for known in CASES]
-    results += [outcome(statement, *assume) for _, statement, assume in notation_cases()]
+    results += [outcome(statement, *assume) for _, statement, assume in WRITTEN]
     fragments = [result.latex() for result in results if not isinstance(result, InputError)]
     assert (
         compile_latex("\n\n".join(fragments), r"\documentclass{article}\usepackage{amsmath}") == []

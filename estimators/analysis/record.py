@@ -50,7 +50,8 @@ class Analysis:
     """It is true as a bool only if the whole argument went through.
 
     ``constant`` is the C with variance <= C * (gap in means)^2, in plain syntax. ``figures``
-    holds what else was derived, such as the sample size.
+    holds what else was derived, such as the sample size. ``sufficient`` are conditions on m
+    under which the analysis goes through, if none were given.
     """
 
     title: str
@@ -60,6 +61,7 @@ class Analysis:
     moments: Moments
     bounds: Sequence[Bound] = ()
     constant: str | None = None
+    sufficient: Sequence[str] = ()
     figures: Mapping[str, str] = field(default_factory=dict)
     index_set: str = ""
 
@@ -146,6 +148,7 @@ class Analysis:
                 for b in self.bounds
             ],
             "constant": self.constant,
+            "sufficient": self.sufficient,
             **self.figures,
             "steps": steps,
         }

@@ -1,71 +1,18 @@
 """Whether a statistic's variance is within a constant of its squared gap in means."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sympy
 
-from estimators.analysis.moments import Moments, Term, plain, poisson_moments, terms, total
-from estimators.analysis.record import Analysis, Bound, Step, Verdict, overall
+from estimators.analysis.moments import Moments, Term, plain, terms, total
+from estimators.analysis.record import Bound, Step, Verdict, overall
 from prover import InputError, Result, prove, to_sympy
 
 CAVEAT = "That faults this analysis, term by term under these conditions, and not always the test."
 
-_LETTERS = frozenset({"X", "m", "n", "p", "q", "Delta"})
 _LONGEST_GAP = 4
-
-
-def analyze(statistic: str, assume: Iterable[str] | str = ()) -> Analysis:
-    """Check the second-moment analysis of the tester that sums ``statistic`` over the cells.
-
-    The statistic is a polynomial in a cell's count X ~ Poisson(m q), where m is the sample
-    size, p the null, q = p - Delta the truth and n the number of cells. ``assume`` holds the
-    conditions on m. Only p > 0 and q >= 0 are taken for granted: the cells may be a subset.
-
-    If the variance is at most C times the squared gap in means, Chebyshev's inequality tells
-    p from q once m is large enough to make C small. It costs one proof for each term.
-
-    >>> conditions = ["m >= sqrt(n) / norm(Delta, 1)^2", "p == 1/n", "norm(Delta, 1) <= 1"]
-    >>> analyze("(X - m*p)^2 - X", assume=conditions).verdict
-    'proved'
-    """
-    moments = poisson_moments(statistic)
-    conditions = [assume] if isinstance(assume, str) else list(assume)
-    check = check_variance(moments, conditions)
-    return Analysis(
-        title="The variance of a test statistic",
-        verdict=check.verdict,
-        summary=[*check.summary, *_advice(moments, conditions, check)],
-        steps=[poisson_step(), moments_step(moments), *check.steps],
-        moments=moments,
-        bounds=check.bounds,
-        constant=check.constant,
-    )
-
-
-def _advice(moments: Moments, conditions: Sequence[str], check: "VarianceCheck") -> Iterator[str]:
-    """What the constant means for the test, or the likely slips behind a failure."""
-    if check.constant is not None:
-        miss = 4 * float(number(check.constant))
-        yield (
-            f"So a threshold halfway across the gap is missed with probability at most {miss:.2g}."
-            if miss < 1
-            else f"That constant, about {miss / 4:.3g}, must be below 1/4 for Chebyshev's "
-            "inequality to say anything. Ask for a larger `m` in the conditions."
-        )
-        return
-    in_statistic = {symbol.name for symbol in moments.statistic.free_symbols}
-    setting = claim("0 <= sum(p)", conditions)
-    in_conditions = set(re.findall(r"\b[A-Za-z]\w*\b(?!\()", " ".join(setting.hypotheses)))
-    if "n" in in_statistic and "m" not in in_statistic:
-        yield "Here `n` is the number of cells. The sample size is `m`."
-    if "m" not in in_conditions and check.bounds:
-        yield "No condition bounds `m`, so the claim was read for every sample size."
-    for name in sorted(in_conditions - _LETTERS - {"inf"}):
-        if sum(bool(re.search(rf"\b{name}\b", h)) for h in setting.hypotheses) == 1:
-            if not any(h.startswith(f"{name} ==") for h in setting.hypotheses):
-                yield f"`{name}` stands in only one condition, and takes every value that meets it."
 
 
 def claim(statement: str, conditions: Sequence[str]) -> Result:

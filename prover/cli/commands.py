@@ -1,4 +1,4 @@
-"""``pegprover prove`` and ``pegprover check``."""
+"""The prover's own commands."""
 
 import click
 
@@ -8,16 +8,26 @@ from prover.cli.options import EXIT_STATUS, format_option, output_option
 from prover.cli.streams import read_text, write_output
 
 _format = format_option("text", "latex", "json")
+_assume = click.option(
+    "-a", "--assume", multiple=True, metavar="HYPOTHESIS", help="May be repeated."
+)
+_timeout = click.option("--timeout", type=float, default=60, metavar="SECONDS", show_default=True)
 
 
 @click.command()
 @click.argument("statement", required=False)
 @click.option("-f", "--file", "path", metavar="FILE", help="Read the statement from FILE.")
-@click.option("-a", "--assume", multiple=True, metavar="HYPOTHESIS", help="May be repeated.")
+@_assume
+@click.option("--timeout", type=float, metavar="SECONDS", help="With parameters, 30 unless given.")
 @_format
 @output_option
 def prove(
-    statement: str | None, path: str | None, assume: tuple[str, ...], form: str, output: str | None
+    statement: str | None,
+    path: str | None,
+    assume: tuple[str, ...],
+    timeout: float | None,
+    form: str,
+    output: str | None,
 ) -> int:
     """Prove or refute STATEMENT, in plain syntax or LaTeX.
 
@@ -33,7 +43,7 @@ def prove(
         raise click.UsageError("give a STATEMENT, or --file FILE, or - for standard input")
     if path is not None or statement == "-":
         statement = read_text(path or "-", limits.CHARACTERS)
-    return _report(prover.prove(statement, assume), form, output)
+    return _report(prover.prove(statement, assume, timeout=timeout), form, output)
 
 
 @click.command()
@@ -52,10 +62,70 @@ def check(certificate: str, form: str, output: str | None) -> int:
     )
 
 
-def _report(result: "prover.Result", form: str, output: str | None) -> int:
+@click.command()
+@click.argument("statement")
+@click.option("--for", "unknowns", multiple=True, metavar="NAMES", help="Such as a,b or C.")
+@_assume
+@_timeout
+@_format
+@output_option
+def solve(
+    statement: str,
+    unknowns: tuple[str, ...],
+    assume: tuple[str, ...],
+    timeout: float,
+    form: str,
+    output: str | None,
+) -> int:
+    """Find the outer exponents or the constant that make STATEMENT true.
+
+    \b
+      pegprover solve 'sum(x) <= n^a * sum(x^2)^b' --for a,b
+
+    Exit status: 0 solved, 1 no solution, 2 bad input, 3 unknown.
+    """
+    solution = prover.solve(statement, ",".join(unknowns), assume, timeout=timeout)
+    _write(solution, form, output)
+    return {"solved": 0, "none": 1, "unknown": 3}[solution.verdict]
+
+
+@click.command()
+@click.argument("expression")
+@click.option("--using", multiple=True, required=True, metavar="SUMS", help="May be repeated.")
+@_assume
+@_timeout
+@_format
+@output_option
+def bound(
+    expression: str,
+    using: tuple[str, ...],
+    assume: tuple[str, ...],
+    timeout: float,
+    form: str,
+    output: str | None,
+) -> int:
+    """Find the best bounds on EXPRESSION by powers of given sums.
+
+    \b
+      pegprover bound 'sum(x^2)' --using 'sum(x), sum(x^4)'
+
+    Exit status: 0 a bound was found, 1 there is none, 2 bad input, 3 unknown.
+    """
+    bounds = prover.bound(expression, using, assume, timeout=timeout)
+    _write(bounds, form, output)
+    return 0 if bounds else 3 if bounds.reason else 1
+
+
+def _write(
+    answer: "prover.Result | prover.Solution | prover.Bounds", form: str, output: str | None
+) -> None:
     write_output(
-        {"text": result.__str__, "latex": result.latex, "json": result.to_json}[form](), output
+        {"text": answer.__str__, "latex": answer.latex, "json": answer.to_json}[form](), output
     )
+
+
+def _report(result: "prover.Result", form: str, output: str | None) -> int:
+    _write(result, form, output)
     if output and output != "-":
         click.echo(f"{result.verdict}; written to {output}", err=True)
     return EXIT_STATUS[result.verdict]

@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 
 import click
 
-from prover.cli.commands import check, prove
+from prover.cli.commands import bound, check, prove, solve
 from prover.errors import CertificateError, InputError
 
 PLUGINS = "pegprover.commands"
@@ -27,7 +27,7 @@ class _WithPlugins(click.Group):
         return next((point.load() for point in entry_points(group=PLUGINS, name=cmd_name)), None)
 
 
-@click.group(cls=_WithPlugins, commands=[prove, check])
+@click.group(cls=_WithPlugins, commands=[prove, check, solve, bound])
 @click.version_option(package_name="pegprover")
 def pegprover() -> None:
     """Prove or refute inequalities between power sums, for sequences of any length."""

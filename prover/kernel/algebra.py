@@ -3,6 +3,8 @@
 An atom stands for the *magnitude* of a quantity. Where the quantity u may be negative it is
 written sign(u) * |u|, so that x^2 and |x|^2 are one monomial. A sign only ever stands beside
 a positive power of its magnitude, or a magnitude that is not 0, so sign(0) never matters.
+
+An exponent may be a Ratio, and then be 0 at some values of the parameters; 0^0 is 1.
 """
 
 from collections.abc import Iterable, Mapping
@@ -14,6 +16,7 @@ from flint import fmpz
 
 from prover import limits
 from prover.errors import TooLargeError
+from prover.kernel.ratios import Ratio, is_fixed
 
 # Larger powers of a number stay unevaluated: a counterexample may hold 2^(10^13).
 _EVALUATED_BITS = 4096
@@ -85,7 +88,8 @@ class Monomial(dict[Atom, Fraction]):
         return any(atom.kind == "sign" for atom in self)
 
     def order(self) -> tuple[object, ...]:
-        return tuple(sorted((atom.order(), power) for atom, power in self.items()))
+        powers = ((1, e.key) if isinstance(e, Ratio) else (0, e) for e in self.values())
+        return tuple(sorted(zip((atom.order() for atom in self), powers, strict=True)))
 
 
 class Poly(dict[Monomial, Fraction]):
@@ -159,7 +163,7 @@ LENGTH = Atom("sum", (ONE,))
 
 
 def constant(value: Fraction | int) -> Poly:
-    return ONE if value == 1 else Poly({UNIT: Fraction(value)} if value else {})
+    return ONE if value == 1 else Poly({UNIT: value * _UNITY} if value else {})
 
 
 def alone(atom: Atom) -> Poly:
@@ -182,7 +186,7 @@ def term(coefficient: Fraction, factors: Iterable[tuple[Atom, Fraction]]) -> Pol
     for atom, power in powers.items():
         if atom.kind == "sign":
             powers[atom] = power % 2
-        elif isinstance(atom.label, int) and _is_small(atom.label, power):
+        elif isinstance(atom.label, int) and is_fixed(power) and _is_small(atom.label, power):
             coefficient *= Fraction(atom.label) ** floor(power)
             powers[atom] = power % 1
     return Poly({Monomial([(a, e) for a, e in powers.items() if e]): coefficient})

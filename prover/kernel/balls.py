@@ -8,6 +8,7 @@ from fractions import Fraction
 from flint import arb, ctx, fmpq
 
 from prover.kernel.algebra import Atom, Poly
+from prover.kernel.ratios import is_fixed
 
 PRECISIONS = (64, 512, 4096, 32768)
 
@@ -15,7 +16,7 @@ Leading = tuple[Fraction, arb]
 
 
 def ball(value: Fraction | int) -> arb:
-    return arb(fmpq(value.numerator, value.denominator))
+    return arb(fmpq(value.numerator, value.denominator)) if is_fixed(value) else arb("nan")
 
 
 def leading_term(poly: Poly, known: dict[Atom, Leading] | None = None) -> Leading:

@@ -1,6 +1,6 @@
 """Proofs and refutations, and the check that every verdict passes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from prover.errors import CertificateError
 from prover.kernel.context import Context, Fact
@@ -13,13 +13,27 @@ from prover.kernel.valuation import Instance, Valuation
 class Proof:
     """Steps S1, S2, ... from the hypotheses ``used``, numbered from 1.
 
-    ``constant`` is the C with which each ``<~`` of the claim holds.
+    ``constant`` is the C with which each ``<~`` of the claim holds. With parameters,
+    the proof is for the case ``when``.
     """
 
     statement: Statement
     steps: tuple[Step, ...]
     used: tuple[int, ...] = ()
     constant: Expr | None = None
+    when: tuple[Relation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Proofs that between them cover every value of the statement's parameters."""
+
+    statement: Statement
+    cases: tuple[Proof, ...]
+
+    @property
+    def used(self) -> tuple[int, ...]:
+        return tuple(sorted({number for case in self.cases for number in case.used}))
 
 
 @dataclass(frozen=True)
@@ -44,6 +58,9 @@ class Undecided:
     reason: str
 
 
+Outcome = Proof | Cases | Refutation | Undecided
+
+
 def goals(statement: Statement, constant: Expr | None) -> list[Relation]:
     """The inequalities that make up the claim."""
     needed = []
@@ -60,23 +77,42 @@ def goals(statement: Statement, constant: Expr | None) -> list[Relation]:
     return needed
 
 
-def verify(certificate: Proof | Refutation) -> None:
+def verify(certificate: Proof | Cases | Refutation) -> None:
     """Return only if the certificate establishes its verdict on its statement."""
     statement = certificate.statement
     if not statement.claim or any(h.up_to_constant for h in statement.hypotheses):
         raise CertificateError("the statement needs a claim, and hypotheses without <~")
-    if isinstance(certificate, Proof):
-        _verify_proof(certificate)
-    else:
+    if isinstance(certificate, Refutation):
         _verify_refutation(certificate)
+    elif isinstance(certificate, Cases) and statement.parameters:
+        _verify_cases(certificate)
+    elif isinstance(certificate, Proof) and not (statement.parameters or certificate.when):
+        verify_steps(certificate)
+    else:
+        raise CertificateError("a proof has cases if, and only if, there are parameters")
 
 
-def _verify_proof(proof: Proof) -> None:
+def _verify_cases(proof: Cases) -> None:
+    from prover.kernel.region import Region
+
+    statement = proof.statement
+    for number, case in enumerate(proof.cases, 1):
+        try:
+            verify_steps(replace(case, statement=statement))
+        except CertificateError as error:
+            raise CertificateError(f"case {number}: {error}") from None
+    region = Region(statement, [statement.hypotheses[k - 1] for k in proof.used])
+    if not proof.cases or not region.is_covered_by([case.when for case in proof.cases]):
+        raise CertificateError("the cases don't cover all values of the parameters")
+
+
+def verify_steps(proof: Proof, context: Context | None = None) -> None:
+    """The search may try a ``context`` of its own. A verdict never rests on one."""
     statement = proof.statement
     given = {f"H{k}": h for k, h in enumerate(statement.hypotheses, 1) if k in proof.used}
     if len(given) != len(proof.used):
         raise CertificateError("the list of hypotheses used does not match the statement")
-    context = Context.of(statement, proof.used)
+    context = context or Context.of(statement, proof.used, proof.when)
     facts = {label: context.fact(hypothesis) for label, hypothesis in given.items()}
     established: set[Fact] = set()
     for number, step in enumerate(proof.steps, 1):
@@ -90,7 +126,7 @@ def _verify_proof(proof: Proof) -> None:
         established.add(fact)
     if proof.constant is not None:
         constant = context.value(proof.constant)
-        if not (constant and constant.constant and constant.unsigned):
+        if not (constant and constant.constant and constant.unsigned) or proof.constant.names():
             raise CertificateError("the constant is not a positive number")
     if any(context.fact(goal) not in established for goal in goals(statement, proof.constant)):
         raise CertificateError("the steps don't end in the claim")
@@ -100,7 +136,10 @@ def _verify_refutation(refutation: Refutation) -> None:
     statement = refutation.statement
     if not 1 <= refutation.link <= len(statement.claim):
         raise CertificateError("the claim has no such link")
-    Context.of(statement, ())  # refuses an ill-formed statement
+    for instance in filter(None, (refutation.counterexample, refutation.family)):
+        values = (Relation(Expr("name", name=v), "==", x) for v, x in instance.scalars.items())
+        # Reading the statement refuses an ill-formed one.
+        Context.of(statement, (), tuple(x for x in values if x.left.name in statement.parameters))
     link = statement.claim[refutation.link - 1]
     if refutation.family is not None:
         family = Valuation.of(statement, refutation.family, family=True)
@@ -113,7 +152,7 @@ def _verify_refutation(refutation: Refutation) -> None:
     elif refutation.counterexample is None:
         raise CertificateError("there is no counterexample")
     else:
-        instance = Valuation.of(statement, refutation.counterexample)
-        instance.check_admissible()
-        if not instance.violation(link):
+        valuation = Valuation.of(statement, refutation.counterexample)
+        valuation.check_admissible()
+        if not valuation.violation(link):
             raise CertificateError("the claim holds at the counterexample")

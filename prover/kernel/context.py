@@ -5,13 +5,16 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from prover.errors import CertificateError, InputError, TooLargeError
 from prover.kernel.algebra import LENGTH, ONE, Atom, Monomial, Poly, alone, term, total
 from prover.kernel.balls import eventual_sign
 from prover.kernel.meaning import Meaning
 from prover.kernel.syntax import Expr, Relation, Statement
+
+if TYPE_CHECKING:
+    from prover.kernel.region import Region
 
 _OVER_ENTRIES = ("sum", "E", "max", "min")
 
@@ -33,8 +36,11 @@ class Context(Meaning):
     might be undefined is refused. Beside E, so is a supremum that might be infinite.
     """
 
-    def __init__(self, statement: Statement, hypotheses: Iterable[Relation]) -> None:
-        self.statement = statement
+    def __init__(
+        self, statement: Statement, hypotheses: Iterable[Relation], region: "Region | None" = None
+    ) -> None:
+        """With parameters, every reading holds throughout ``region``."""
+        self.statement, self.region = statement, region
         self.expectations = statement.has_expectation
         self.definitions: dict[str, Expr] = {}
         self._values: dict[Expr, Poly] = {}
@@ -61,11 +67,22 @@ class Context(Meaning):
         self._reading = False
 
     @classmethod
-    def of(cls, statement: Statement, numbers: Iterable[int]) -> "Context":
-        """The context of the hypotheses with these numbers, read once for each statement."""
-        key = tuple(sorted(numbers))
+    def of(
+        cls, statement: Statement, numbers: Iterable[int], when: tuple[Relation, ...] = ()
+    ) -> "Context":
+        """The context of the hypotheses with these numbers, read once for each statement.
+
+        ``when`` are further conditions on the parameters.
+        """
+        key = tuple(sorted(numbers)), when
         if key not in statement.readings:
-            statement.readings[key] = cls(statement, [statement.hypotheses[k - 1] for k in key])
+            hypotheses, region = [statement.hypotheses[k - 1] for k in key[0]], None
+            if statement.parameters:
+                # z3 takes a while to load, and few statements need it.
+                from prover.kernel.region import Region
+
+                region = Region(statement, hypotheses, when)
+            statement.readings[key] = cls(statement, hypotheses, region)
         return cast(Context, statement.readings[key])
 
     def fact(self, relation: Relation) -> Fact:
@@ -96,6 +113,11 @@ class Context(Meaning):
         if domain == "positive":
             self._nonzero[atom] = None
         return self.signed(atom)
+
+    def named_exponent(self, expr: Expr) -> Fraction | None:
+        if self.region is None:
+            raise InputError("expected a number or a parameter as the exponent", expr.place)
+        return self.region.value(expr)
 
     def aggregate(self, kind: str, body: Expr) -> Poly:
         if kind == "sum":
@@ -231,10 +253,11 @@ class Context(Meaning):
             raise InputError("this takes an even root of a negative number", at.place)
         if self._reading and condition == "nonzero":
             self._learn_nonzero(base)
-        elif self._reading:
+        elif self._reading and condition == "nonnegative":
             self._learn_nonnegative(base)
-        elif condition == "nonnegative" or not all(map(self.nonzero, base.atoms())):
-            raise CertificateError(f"an expression needs a quantity that may not be {condition}")
+        elif not self._reading:
+            if condition == "nonnegative" or not all(map(self.nonzero, base.atoms())):
+                raise CertificateError(f"an expression needs what may not be {condition}")
 
     # Reading the hypotheses
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from prover import limits
-from prover.errors import InputError, TooLargeError
+from prover.errors import CertificateError, InputError, TooLargeError
 from prover.kernel.algebra import (
     ONE,
     ZERO,
@@ -22,6 +22,7 @@ from prover.kernel.algebra import (
     term,
     total,
 )
+from prover.kernel.ratios import is_fixed
 from prover.kernel.syntax import Expr
 
 
@@ -43,7 +44,14 @@ class Meaning(ABC):
 
     @abstractmethod
     def require(self, base: Poly, condition: str, at: Expr) -> None:
-        """``at`` is defined only where ``base`` is "nonzero", or "nonnegative"."""
+        """``at`` is defined only where ``base`` is "nonzero", or "nonnegative".
+
+        It needs "nonzero at times" if that depends on the parameters.
+        """
+
+    @abstractmethod
+    def named_exponent(self, expr: Expr) -> Fraction | None:
+        """The value of an exponent that has a name in it, if that is rational."""
 
     def value(self, expr: Expr) -> Poly:
         args = expr.args
@@ -83,16 +91,14 @@ class Meaning(ABC):
         if not self.exponent(order):
             raise InputError("the 0-norm is outside the language", order.place)
         powers = self.aggregate("sum", Expr("pow", (size, order), place=expr.place))
-        return self.power(powers, 1 / self.exponent(order), expr)
+        return self.power(powers, self.exponent(Expr("inv", (order,))), expr)
 
     def exponent(self, expr: Expr) -> Fraction:
         if expr.op == "number":
             return expr.value
         if expr.op == "neg":
             return -self.exponent(expr.args[0])
-        if any(node.op == "name" for node in expr.walk()):
-            raise InputError("expected a number as the exponent", expr.place)
-        value = self.value(expr).rational
+        value = self.named_exponent(expr) if expr.names() else self.value(expr).rational
         if value is None:
             message = "expected a rational exponent of moderate size"
             raise InputError(message, expr.place)
@@ -126,6 +132,8 @@ class Meaning(ABC):
         base = self.group(base)
         if base == ONE:
             return ONE
+        if not is_fixed(exponent):
+            return self._varying_power(base, exponent, at)
         if exponent.numerator < 0:
             self.require(base, "nonzero", at)
         if exponent.denominator % 2 == 0:
@@ -136,6 +144,13 @@ class Meaning(ABC):
         if exponent.denominator % 2 and exponent.numerator % 2 and not base.unsigned:
             return size * sign_part(base)
         return size
+
+    def _varying_power(self, base: Poly, exponent: Fraction, at: Expr) -> Poly:
+        if not base.unsigned or not (base or exponent > 0):
+            raise CertificateError("a power with a parameter needs a base that can't be negative")
+        if not exponent >= 0:
+            self.require(base, "nonzero" if exponent < 0 else "nonzero at times", at)
+        return power_product([(base, exponent)]) if base else ZERO
 
     def signed(self, atom: Atom) -> Poly:
         """The quantity whose magnitude is ``atom``."""
@@ -152,7 +167,7 @@ class Meaning(ABC):
         for atom in next(iter(poly)):
             if atom.kind != "sign" and atom not in with_sign and all(atom in m for m in poly):
                 powers = [monomial[atom] for monomial in poly]
-                if len({power > 0 for power in powers}) == 1:
+                if all(map(is_fixed, powers)) and len({power > 0 for power in powers}) == 1:
                     common[atom] = min(powers, key=abs)
         rest = poly * term(Fraction(1), [(atom, -power) for atom, power in common.items()])
         scale = Fraction(
@@ -189,7 +204,9 @@ class Meaning(ABC):
             power = monomial.get(atom, Fraction(0))
             opened, has_sign = self.reopened(atom), atom.signed and atom.sign in monomial
             sign = self.known_sign(atom)
-            whole = power.denominator == 1 and 0 < power <= limits.EXPANDED_POWER
+            whole = (
+                is_fixed(power) and power.denominator == 1 and 0 < power <= limits.EXPANDED_POWER
+            )
             if whole and has_sign == bool(power % 2 and not sign):
                 for _ in range(int(power)):
                     result *= opened.scaled(Fraction(sign or 1))

@@ -12,6 +12,7 @@ from prover.errors import CertificateError
 from prover.kernel.algebra import ONE, Atom, Poly, alone, magnitude, power_product, total
 from prover.kernel.balls import eventual_sign
 from prover.kernel.context import Context, Fact
+from prover.kernel.ratios import is_fixed
 from prover.kernel.syntax import Expr, Relation
 
 
@@ -26,7 +27,7 @@ class Step:
 
 
 def holder(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> None:
-    """sum(prod u_j^l_j) <= prod sum(u_j)^l_j, for u_j >= 0, l_j > 0 and sum l_j >= 1.
+    """sum(prod u_j^l_j) <= prod sum(u_j)^l_j, for u_j >= 0, l_j >= 0 and sum l_j >= 1.
 
     At sum l_j = 1 this is Hölder's inequality; beyond it, monotonicity of norms. The left
     side may be 1, as n >= 1. For E the l_j add to at most 1, and E[1] = 1 takes the rest.
@@ -34,7 +35,7 @@ def holder(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> N
     kind = "E" if context.expectations else "sum"
     small, big = _powers_of_sums(claim.small, kind), _powers_of_sums(claim.big, kind)
     _demand(list(small.values()) in ([], [1]), "the left side is not one sum")
-    _demand(all(power > 0 for power in big.values()), "a power on the right is not positive")
+    _demand(all(power >= 0 for power in big.values()), "a power on the right may be negative")
     target = next(iter(small)).parts[0] if small else ONE
     mixture = power_product((atom.parts[0], power) for atom, power in big.items())
     _demand(mixture == target, "the summands on the right don't multiply to the one on the left")
@@ -55,6 +56,7 @@ def am_gm(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> No
     parts = [context.group(context.value(part)) for part in big.args]
     weights = [context.exponent(weight) for weight in step.weights]
     _demand(big.op == "add" and len(parts) == len(weights), "each term needs one weight")
+    _demand(all(map(is_fixed, weights)), "the weights must be numbers")
     _demand(min(weights) >= 0 and sum(weights) == 1, "the weights are no distribution")
     _demand(all(part and part.unsigned for part in parts), "a term may be negative")
     mean = [(part.scaled(1 / w), -w) for part, w in zip(parts, weights, strict=True) if w]
@@ -132,7 +134,7 @@ def each(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> Non
 
 
 def product(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> None:
-    """Multiply positive powers of inequalities between products, and cancel.
+    """Multiply powers of inequalities between products, and cancel.
 
     Where the claim's left side is 0 there is nothing to prove. Elsewhere, all that is
     cancelled must be positive.
@@ -145,14 +147,15 @@ def product(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> 
     for given, weight in zip(premises, weights, strict=True):
         lower, upper = context.group(given.small), context.group(given.big)
         _demand(bool(lower and upper) and given.op != "!=", "a premise does not bound a product")
-        _demand(given.op == "==" or (weight > 0 and lower.unsigned), "a premise is reversed")
+        _demand(given.op == "==" or (weight >= 0 and lower.unsigned), "a premise is reversed")
         factors += [(lower, -weight), (upper, weight)]
         links += [(lower, upper), (upper, lower)] if given.op == "==" else [(lower, upper)]
     slack = _slack(power_product(factors))
     _demand(slack is not None, "the premises don't multiply to the claim")
     _demand(may_cancel(context, small, links), "it cancels a quantity that may be 0")
     if claim.op == "<":
-        _demand(slack == 1 or any(given.op == "<" for given in premises), "equality is possible")
+        strict = any(x.op == "<" and w > 0 for x, w in zip(premises, weights, strict=True))
+        _demand(slack == 1 or strict, "equality is possible")
         _demand(all(map(context.nonzero, big.atoms())), "both sides may be 0")
 
 

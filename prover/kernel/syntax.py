@@ -1,6 +1,6 @@
 """Statements as they were written. Nothing is simplified, so ``x/x`` still divides by x."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -57,6 +57,17 @@ class Expr:
     def names(self) -> list[str]:
         return list(dict.fromkeys(node.name for node in self.walk() if node.op == "name"))
 
+    def is_rational_in(self, names: Collection[str]) -> bool:
+        """Whether it is a quotient of polynomials in these names."""
+        if self.op == "pow":
+            times = self.args[1].args[0] if self.args[1].op == "neg" else self.args[1]
+            whole = times.op == "number" and times.value.denominator == 1
+            small = times.value <= limits.EXPONENT_DEGREE
+            return whole and small and self.args[0].is_rational_in(names)
+        if self.op in ("number", "add", "neg", "mul", "inv"):
+            return all(arg.is_rational_in(names) for arg in self.args)
+        return self.op == "name" and self.name in names
+
 
 @dataclass(frozen=True)
 class Relation:
@@ -85,6 +96,9 @@ class Relation:
 
     def names(self) -> list[str]:
         return list(dict.fromkeys(self.left.names() + self.right.names()))
+
+    def is_rational_in(self, names: Collection[str]) -> bool:
+        return self.left.is_rational_in(names) and self.right.is_rational_in(names)
 
 
 @dataclass(frozen=True)
@@ -116,6 +130,24 @@ class Statement:
     @cached_property
     def _symbols(self) -> set[tuple[str, str]]:
         return {(node.op, node.name) for node in self.walk()}
+
+    @cached_property
+    def exponents(self) -> list[Expr]:
+        """The exponents and the orders of norms that have a name in them."""
+        written = (node.args[1] for node in self.walk() if node.op in ("pow", "norm"))
+        return list(dict.fromkeys(x for x in written if x.op != "number" and x.names()))
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        """The scalars in exponents, and those that hypotheses on scalars alone tie to them."""
+        found = {name for exponent in self.exponents for name in exponent.names()}
+        ties = [set(h.names()) for h in self.hypotheses if found and h.is_rational_in(self.scalars)]
+        while more := [names for names in ties if names & found and names - found]:
+            found.update(*more)
+        return tuple(name for name in self.scalars if name in found)
+
+    def bounds_parameters(self, hypothesis: Relation) -> bool:
+        return hypothesis.is_rational_in(self.parameters)
 
     def uses(self, name: str) -> bool:
         return ("name", name) in self._symbols

@@ -63,6 +63,9 @@ class Numbers(Meaning):
             raise CertificateError(f"{expr.name} has no value")
         return self.names[expr.name]
 
+    def named_exponent(self, expr: Expr) -> Fraction | None:
+        return self.value(expr).rational
+
     def aggregate(self, kind: str, body: Expr) -> Poly:
         if self.whole is None:
             raise CertificateError(f"a value can't hold {kind}")

@@ -74,6 +74,20 @@ def rewrite(expr: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
     return mul(args) if expr.op == "mul" else replace(expr, args=args)
 
 
+def tidy(expr: Expr) -> Expr:
+    """Without the powers 0 and 1, and without factors 1."""
+    one = number(1)
+
+    def change(node: Expr) -> Expr | None:
+        if node.op == "pow" and literal(node.args[1]) in (0, 1):
+            return tidy(node.args[0]) if literal(node.args[1]) else one
+        if node.op == "mul":
+            return mul(x for x in map(tidy, node.args) if x not in (one, inv(one)))
+        return None
+
+    return rewrite(expr, change)
+
+
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     return rewrite(expr, lambda node: values.get(node.name) if node.op == "name" else None)
 

@@ -9,7 +9,7 @@ import msgspec
 
 from prover import limits
 from prover.errors import CertificateError, InputError
-from prover.kernel.certificate import Proof, Refutation, Undecided
+from prover.kernel.certificate import Cases, Outcome, Proof, Refutation
 from prover.kernel.rules import Step
 from prover.kernel.syntax import Domain, Expr, Relation, Statement
 from prover.kernel.valuation import Block, Instance
@@ -56,10 +56,18 @@ class _Header(_Strict, tag_field="verdict"):
     index_set: _Name | None = None
 
 
-class _Proved(_Header, tag="proved", kw_only=True):
+class _Case(_Strict, kw_only=True):
+    when: list[str]
     used: list[_Label]
     constant: str | None = None
     steps: list[_Step]
+
+
+class _Proved(_Header, tag="proved", kw_only=True):
+    used: list[_Label] | None = None
+    constant: str | None = None
+    steps: list[_Step] | None = None
+    cases: list[_Case] | None = None
 
 
 class _Refuted(_Header, tag="refuted", kw_only=True):
@@ -72,7 +80,7 @@ class _Unknown(_Header, tag="unknown", kw_only=True):
     reason: str
 
 
-def write(outcome: Proof | Refutation | Undecided) -> str:
+def write(outcome: Outcome) -> str:
     statement = outcome.statement
     header: dict[str, Any] = {
         "version": VERSION,
@@ -86,19 +94,29 @@ def write(outcome: Proof | Refutation | Undecided) -> str:
     }
     record: _Header
     if isinstance(outcome, Proof):
-        steps = [
-            _Step(s.rule, show_relation(s.claim), s.uses, tuple(map(show, s.weights)))
-            for s in outcome.steps
+        record = _Proved(**header, **_write_steps(outcome))
+    elif isinstance(outcome, Cases):
+        cases = [
+            _Case(when=[*map(show_relation, c.when)], **_write_steps(c)) for c in outcome.cases
         ]
-        constant = show(outcome.constant) if outcome.constant else None
-        used = [f"H{number}" for number in outcome.used]
-        record = _Proved(**header, used=used, constant=constant, steps=steps)
+        record = _Proved(**header, cases=cases)
     elif isinstance(outcome, Refutation):
         instance, family = map(_write_instance, (outcome.counterexample, outcome.family))
         record = _Refuted(**header, link=str(outcome.link), counterexample=instance, family=family)
     else:
         record = _Unknown(**header, reason=outcome.reason)
     return json.dumps({"version": VERSION, **msgspec.to_builtins(record)}, indent=1)
+
+
+def _write_steps(proof: Proof) -> dict[str, Any]:
+    return {
+        "used": [f"H{number}" for number in proof.used],
+        "constant": show(proof.constant) if proof.constant else None,
+        "steps": [
+            _Step(step.rule, show_relation(step.claim), step.uses, tuple(map(show, step.weights)))
+            for step in proof.steps
+        ],
+    }
 
 
 def _write_instance(instance: Instance | None) -> _Instance | None:
@@ -112,7 +130,7 @@ def shown(values: Mapping[str, Expr]) -> dict[str, str]:
     return {name: show(value) for name, value in values.items()}
 
 
-def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Refutation:
+def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Cases | Refutation:
     record = _decode(certificate)
     if isinstance(record, _Unknown):
         raise CertificateError("the verdict is unknown, so there is nothing to check")
@@ -129,6 +147,16 @@ def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Refutation:
         instance = _read_instance(record.counterexample, "the counterexample")
         family = _read_instance(record.family, "the family")
         return Refutation(statement, int(record.link), instance, family)
+    if record.cases is None:
+        return _read_steps(statement, record, [])
+    if (record.used, record.constant, record.steps) != (None, None, None):
+        raise CertificateError("a proof by cases has its steps in the cases")
+    return Cases(statement, tuple(_read_steps(statement, case, case.when) for case in record.cases))
+
+
+def _read_steps(statement: Statement, record: _Proved | _Case, when: list[str]) -> Proof:
+    if record.used is None or record.steps is None:
+        raise CertificateError("not a certificate: a proof needs `used` and `steps`")
     steps = [
         Step(
             step.rule,
@@ -141,7 +169,10 @@ def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Refutation:
     constant = (
         None if record.constant is None else parse_expression(record.constant, "the constant")
     )
-    return Proof(statement, tuple(steps), tuple(int(label[1:]) for label in record.used), constant)
+    used = tuple(int(label[1:]) for label in record.used)
+    return Proof(
+        statement, tuple(steps), used, constant, tuple(_relation(x, "a case") for x in when)
+    )
 
 
 def _decode(certificate: str | bytes | Mapping[str, object]) -> _Proved | _Refuted | _Unknown:

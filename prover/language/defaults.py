@@ -11,6 +11,24 @@ _BOUNDS = _CONSTANTS | set("B C K L M R delta eps epsilon varepsilon".split())
 _ORDERS = ("<", "<=", ">", ">=")
 
 
+def parameters(
+    claim: Sequence[Relation],
+    hypotheses: Sequence[Relation],
+    variables: Sequence[str],
+    roles: Mapping[str, str],
+) -> set[str]:
+    """The names in exponents, and those that only conditions on them speak of."""
+    nodes = [node for relation in (*claim, *hypotheses) for node in relation.walk()]
+    found = {x for node in nodes if node.op in ("pow", "norm") for x in node.args[1].names()}
+    if not found:
+        return found
+    free = {*variables} - inside([*claim, *hypotheses]) - {x for r in claim for x in r.names()}
+    ties = [set(h.names()) for h in hypotheses if h.is_rational_in(free | found)]
+    while more := [names for names in ties if names & found and names - found]:
+        found.update(*more)
+    return {name for name in variables if name in found and roles.get(name) != "sequence"}
+
+
 def scalars(
     claim: Sequence[Relation],
     hypotheses: Sequence[Relation],

@@ -30,9 +30,13 @@ def refuse_doubtful(draft: "Draft", statement: Statement, nodes: Mapping[str, Ex
             message = f"the constant {name} is outside the language; for a variable of that "
             raise InputError(message + f"name, assume {name} > 0", nodes[name].place)
     for node in statement.walk():
-        if node.op in ("pow", "norm"):
-            for name in node.args[1].names():
-                raise vocabulary.outside("variables in exponents", _place_of(name, node))
+        if node.op in ("pow", "norm") and node.args[1].names():
+            for name in (x for x in node.args[1].names() if x not in statement.scalars):
+                kind = "the length" if name == statement.length else "a sequence"
+                raise vocabulary.outside(f"exponents that hold {kind}", _place_of(name, node))
+            if not node.args[1].is_rational_in(statement.scalars):
+                message = "expected an exponent that is a quotient of polynomials"
+                raise InputError(message, node.args[1].place)
         if node.op in AGGREGATES and not statement.varies(node.args[0]):
             _refuse_scalars_as_sequences(draft, statement, node)
     _refuse_cyclic_sums(draft)

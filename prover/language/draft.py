@@ -66,12 +66,13 @@ class Draft:
             raise InputError(
                 message, nodes[layout.length].place if layout.length in nodes else None
             )
-        scalars = defaults.scalars(
-            self.claim, self.hypotheses, variables, self.roles, layout.length
-        )
+        parameters = defaults.parameters(self.claim, self.hypotheses, variables, self.roles)
+        roles = dict.fromkeys(parameters, "scalar") | self.roles
+        scalars = defaults.scalars(self.claim, self.hypotheses, variables, roles, layout.length)
         hypotheses = self._take_signs(variables)
         domains: dict[str, Domain] = dict.fromkeys(variables, "positive")
         domains |= defaults.domains(self.claim, hypotheses, {*variables} - scalars, self.domains)
+        domains |= dict.fromkeys(parameters, "real")
         domains |= self.domains
         statement = Statement(
             tuple(self.claim),

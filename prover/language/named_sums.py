@@ -50,7 +50,8 @@ class NamedSums:
         if family not in self._families:
             return None
         formal, meaning = self._families[family]
-        return build.substitute(meaning, {formal: argument})
+        written = build.substitute(meaning, {formal: argument})
+        return build.tidy(written) if argument == build.number(1) else written
 
     def expand_plain(self, expr: Expr) -> Expr:
         def change(node: Expr) -> Expr | None:

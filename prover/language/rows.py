@@ -11,6 +11,7 @@ from prover.kernel.syntax import Expr, Relation, Statement
 from prover.language import build, plain
 
 _SMALL_DENOMINATOR = 10**6
+_NUMBERS = Context(Statement((), (), {}, {}), ())
 
 
 def exact(value: float) -> Fraction:
@@ -25,12 +26,11 @@ def read_rows(rows: object) -> Statement:
     expected = "expected text, a sympy relation, or rows of exponents that each end in a power"
     if not isinstance(rows, Iterable) or isinstance(rows, bytes):
         raise InputError(f"{expected}, but found {type(rows).__name__}")
-    reader = Context(Statement((), (), {}, {}), ())
     table: list[list[Fraction]] = []
     for number, row in enumerate(rows.tolist() if hasattr(rows, "tolist") else rows, 1):
         if not isinstance(row, Iterable) or isinstance(row, str | bytes):
             raise InputError(f"row {number}: {expected}")
-        table.append([_cell(x, f"row {number}, entry {k}", reader) for k, x in enumerate(row, 1)])
+        table.append([read_number(x, f"row {number}, entry {k}") for k, x in enumerate(row, 1)])
         if len(table[-1]) != len(table[0]) or not table[0]:
             wanted, found = len(table[0]) or "some", len(table[-1])
             raise InputError(f"row {number}: expected {wanted} entries, but found {found}")
@@ -47,11 +47,11 @@ def _power_sum(names: list[str], exponents: list[Fraction]) -> Expr:
     return build.call("sum", build.mul(factors)) if factors else build.name("n")
 
 
-def _cell(cell: object, source: str, reader: Context) -> Fraction:
+def read_number(cell: object, source: str) -> Fraction:
     if isinstance(cell, Rational) and not isinstance(cell, bool):
         return Fraction(int(cell.numerator), int(cell.denominator))
     if isinstance(cell, Real) and not isinstance(cell, bool):
         return exact(float(cell))
     if isinstance(cell, str):
-        return reader.exponent(plain.parse_expression(cell, source))
+        return _NUMBERS.exponent(plain.parse_expression(cell, source))
     raise InputError(f"{source}: expected an int, a Fraction, a float or a string, not {cell!r}")

@@ -6,8 +6,10 @@ from math import floor
 from prover.kernel.algebra import LENGTH, Atom, Poly, constant, power_product
 from prover.kernel.context import Context
 from prover.kernel.meaning import Meaning
+from prover.kernel.ratios import is_fixed
 from prover.kernel.syntax import Expr
 from prover.language import build
+from prover.language.parameters import spell_number
 
 # A number past this size is written as a product of powers, where it has that form.
 _LONG_NUMBER = 10**7
@@ -29,6 +31,8 @@ class Speller:
 
     def _term(self, part: Poly) -> Expr:
         monomial, coefficient = part.single()
+        if not is_fixed(coefficient):
+            return spell_number(coefficient)
         above: list[Expr] = []
         below: list[Expr] = []
         atoms = sorted(dict.fromkeys(atom.of or atom for atom in monomial), key=self._position)
@@ -58,11 +62,13 @@ class Speller:
         base, sign = self.quantity(atom), self._meaning.known_sign(atom)
         if sign == -1 and atom.kind == "group":
             base = self(-atom.parts[0])
-        elif sign != 1 and power % 2 != 0:
+        elif sign != 1 and not (is_fixed(power) and power % 2 == 0):
             base = build.call("abs", base)
-        return build.power(base, power)
+        return base if power == 1 else build.call("pow", base, spell_number(power))
 
     def _signed_power(self, atom: Atom, power: Fraction) -> list[Expr]:
+        if not is_fixed(power):
+            return [self.quantity(atom), self._power(atom, power - 1)]
         if power.numerator % 2 and power.denominator % 2:
             return [build.power(self.quantity(atom), power)]
         # An odd root carries the sign, and must not leave a negative power of what may be 0.
@@ -88,7 +94,7 @@ class Speller:
 def _divides(atom: Atom, power: Fraction) -> bool:
     """x/y and 1/n read better as quotients; y^(-2/3) and 2^-40 as powers."""
     if atom.kind == "name" and atom.varies:
-        return power.denominator == 1
+        return is_fixed(power) and power.denominator == 1
     return atom.kind != "number"
 
 

@@ -5,7 +5,7 @@ It is read as running over S. That is refused where the other reading is another
 
 from collections.abc import Iterator
 
-from prover.errors import InputError
+from prover.errors import CertificateError, InputError
 from prover.kernel.context import Context
 from prover.kernel.syntax import Expr, Relation, Statement
 from prover.language.ranges import Ranges
@@ -26,7 +26,10 @@ def refuse_two_readings(statement: Statement, ranges: Ranges) -> None:
         return
     if all(node.place in ranges.on_set for node in nodes):
         return
-    context = Context.of(statement, range(1, len(statement.hypotheses) + 1))
+    try:
+        context = Context.of(statement, range(1, len(statement.hypotheses) + 1))
+    except CertificateError as error:
+        raise InputError(str(error)) from None
     for relations, helpful in ((statement.claim, 1), (statement.hypotheses, -1)):
         for relation in relations:
             for node, slope in _slopes(context, relation):
@@ -60,8 +63,9 @@ def _slope(context: Context, node: Expr, position: int) -> int:
             others = node.args[:position] + node.args[position + 1 :]
             return _sign(context, Expr("mul", others))
         case "inv" | "pow" | "abs" | "norm":
-            falls = node.op == "inv" or (node.op == "pow" and context.exponent(node.args[1]) < 0)
-            return (-1 if falls else 1) * (_sign(context, node.args[0]) == 1)
+            power = context.exponent(node.args[1]) if node.op == "pow" else 1
+            turn = -1 if node.op == "inv" or power < 0 else int(power >= 0)
+            return turn * (_sign(context, node.args[0]) == 1)
     return 1
 
 

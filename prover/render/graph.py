@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from prover.kernel.certificate import Proof
+from prover.kernel.certificate import Cases, Proof
+from prover.language.parameters import spell_number
 from prover.language.printing import show, show_relation
 from prover.render.proof import ProofWriter
 from prover.render.text import inline
@@ -27,7 +28,7 @@ def proof_graph(proof: Proof) -> "nx.DiGraph[str]":
                 total = show(writer.spell.quantity(atom))
                 if total not in bounded_by:
                     graph.add_node(total, kind="sum")
-                sources[bounded_by.get(total, total)] = str(power)
+                sources[bounded_by.get(total, total)] = show(spell_number(power))
         bounds = show(step.claim.sides[0])
         reason = "".join(map(inline, writer.reason(step)))
         claim = show_relation(step.claim)
@@ -37,3 +38,15 @@ def proof_graph(proof: Proof) -> "nx.DiGraph[str]":
         graph.add_edges_from((source, label, {"power": power}) for source, power in sources.items())
         bounded_by[bounds] = label
     return graph
+
+
+def cases_graph(whole: Cases) -> "nx.DiGraph[str]":
+    import networkx as nx
+
+    graphs = [proof_graph(case) for case in whole.cases]
+    if len(graphs) == 1:
+        return graphs[0]
+    return nx.compose_all(
+        nx.relabel_nodes(graph, {node: f"{node}, case {number}" for node in graph})
+        for number, graph in enumerate(graphs, 1)
+    )

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from prover.kernel.algebra import ONE, Poly, power_product, term
-from prover.kernel.certificate import Proof
+from prover.kernel.balls import leading_term
+from prover.kernel.certificate import Cases, Proof
 from prover.kernel.context import Context
 from prover.kernel.rules import Step
 from prover.kernel.syntax import Expr
+from prover.kernel.valuation import Numbers
 from prover.language import build
+from prover.language.parameters import spell_number
 from prover.language.spelling import Speller
 from prover.render.document import Block, Display, Inline, Line, Paragraph, listed
 
@@ -29,23 +32,38 @@ def cite(label: str) -> str:
     return f"({label})" if label.startswith("H") else f"Step {label[1:]}"
 
 
+def describe_proof(whole: Proof | Cases) -> Iterator[Block]:
+    cases = whole.cases if isinstance(whole, Cases) else (whole,)
+    summary: list[Inline] = []
+    if constant := largest_constant(whole):
+        summary += ["It holds with the constant ", constant, ". "]
+    if whole.statement.hypotheses:
+        used = listed(f"(H{number})" for number in whole.used) or ["none of the hypotheses"]
+        summary += ["The proof uses ", *used, ". "]
+    summary += [f"There are {len(cases)} cases."] * (len(cases) > 1)
+    yield Paragraph(summary, "Proved.")
+    for number, case in enumerate(cases, 1):
+        if len(cases) > 1:
+            yield Paragraph(["Suppose that ", *listed(case.when), "."], f"Case {number}.")
+        yield from ProofWriter(case).blocks()
+
+
+def largest_constant(whole: Proof | Cases) -> Expr | None:
+    cases = whole.cases if isinstance(whole, Cases) else (whole,)
+    constants = [case.constant for case in cases if case.constant]
+    return max(constants, key=lambda x: leading_term(Numbers({}).value(x))[1].mid(), default=None)
+
+
 class ProofWriter:
     def __init__(self, proof: Proof) -> None:
         self.proof, statement = proof, proof.statement
         given = {f"H{k}": statement.hypotheses[k - 1] for k in proof.used}
-        self.context = Context.of(statement, proof.used)
+        self.context = Context.of(statement, proof.used, proof.when)
         self.spell = Speller(self.context)
         self.claims = given | {f"S{k}": step.claim for k, step in enumerate(proof.steps, 1)}
 
     def blocks(self) -> Iterator[Block]:
         proof = self.proof
-        summary: list[Inline] = []
-        if proof.constant:
-            summary += ["It holds with the constant ", proof.constant, ". "]
-        if proof.statement.hypotheses:
-            used = listed(f"(H{number})" for number in proof.used) or ["none of the hypotheses"]
-            summary += ["The proof uses ", *used, "."]
-        yield Paragraph(summary, "Proved.")
         for number, step in enumerate(proof.steps, 1):
             is_last = number == len(proof.steps)
             concludes = is_last and (step.uses or number == 1) and len(proof.statement.claim) == 1
@@ -114,15 +132,20 @@ class ProofWriter:
             return ["As there is at least one entry"]
         if len(bodies) == 1 and mass != 1:
             name = "Jensen's inequality for the power "
-            if mass > 1:
+            if mass >= 1:
                 name = "monotonicity of l_p norms, from order 1 to order "
-            return [f"By {name}", build.number(mass), ", applied to ", self.spell(bodies[0][0])]
-        bodies += [(ONE, 1 - mass)] if mass < 1 else []
+            return [f"By {name}", spell_number(mass), ", applied to ", self.spell(bodies[0][0])]
+        bodies += [(ONE, 1 - mass)] if mass != 1 and mass <= 1 else []
         factors = listed(self.spell(power_product([body])) for body in bodies)
         if [power for _, power in bodies] == [Fraction(1, 2)] * 2:
             return ["By Cauchy-Schwarz, applied to ", *factors]
-        exponents = listed(build.number(1 / power) for _, power in bodies)
-        also = " (and monotonicity of l_p norms)" if mass > 1 else ""
+        also = " (and monotonicity of l_p norms)" if mass != 1 and mass >= 1 else ""
+        if not all(power > 0 for _, power in bodies):
+            # With parameters a weight may be 0, and then its exponent is infinite.
+            weights = listed(spell_number(power) for _, power in bodies)
+            summands = listed(self.spell(body) for body, _ in bodies)
+            return ["By Hölder with weights ", *weights, f"{also} on the sums of ", *summands]
+        exponents = listed(spell_number(1 / power) for _, power in bodies)
         return ["By Hölder with exponents ", *exponents, f"{also}, applied to ", *factors]
 
     def _chain(self, step: Step, lead: str, is_last: bool) -> Iterator[Block]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from prover.kernel.algebra import ONE, Poly, quotient
-from prover.kernel.certificate import Refutation
-from prover.kernel.syntax import Relation, Statement
+from prover.kernel.certificate import Proof, Refutation
+from prover.kernel.syntax import Expr, Relation, Statement
 from prover.kernel.valuation import GROWING, Instance, Numbers, Valuation
 from prover.language import build
 from prover.language.defaults import defined_by
@@ -29,6 +29,9 @@ _LONGEST_VECTOR = 8
 _SIMPLE_NUMBER = 10**6
 _T = build.name(str(GROWING.label))
 
+# A factor, its power, and the power that a repair gives it.
+Change = tuple[Expr, Fraction, Fraction]
+
 
 def describe_refutation(refutation: Refutation) -> Iterator[Block]:
     statement, instance, family = refutation.statement, refutation.counterexample, refutation.family
@@ -45,6 +48,18 @@ def describe_refutation(refutation: Refutation) -> Iterator[Block]:
     if instance:
         yield from _values(statement, instance, "Counterexample.")
         yield Paragraph(_both_sides(refutation))
+
+
+def describe_repair(proof: Proof, changes: list[Change]) -> Iterator[Block]:
+    told: list[list[Inline]] = [
+        ["the power of ", base, " from ", build.number(old), " to ", build.number(new)]
+        for base, old, new in changes
+    ]
+    how = (
+        ["Changing ", *listed(told), " leads to"] if told else ["No exponent is at fault. Here is"]
+    )
+    yield Paragraph([*how, " a true inequality, which has been proved:"], "Repair.")
+    yield Display.of(*proof.statement.claim)
 
 
 def explain(refutation: Refutation) -> list[Inline]:

@@ -34,10 +34,10 @@ _POSITIVE: Domain = "positive"
 _CONSTANTS = [Fraction(2) ** k for k in (0, 1, 2, 3, 4, 6, 10)]
 
 
-def decide(statement: Statement) -> Proof | Refutation | Undecided:
+def decide(statement: Statement, *, thorough: bool = True) -> Proof | Refutation | Undecided:
     """A certificate that the kernel has accepted, or the part that could not be decided."""
     with np.errstate(all="ignore"):
-        return _Search(statement).run()
+        return _Search(statement).run(thorough)
 
 
 def _bulk(instance: Instance) -> float:
@@ -56,9 +56,9 @@ class _Search:
         self.lemmas: dict[Relation, Lemma] = {}
         self.constants: dict[Relation, Poly] = {}
 
-    def run(self) -> Proof | Refutation | Undecided:
+    def run(self, thorough: bool) -> Proof | Refutation | Undecided:
         links = dict(enumerate(self.statement.claim, 1))
-        for hard in (False, True):
+        for hard in (False, True)[: 1 + thorough]:
             links = {k: link for k, link in links.items() if not self._prove(link, hard)}
             for number, link in links.items():
                 if refutation := self._refute(number, link, hard):

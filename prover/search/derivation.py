@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from prover.kernel.algebra import LENGTH, ONE, Atom, Poly, alone, power_product, quotient, term
 from prover.kernel.context import Context
+from prover.kernel.ratios import is_fixed
 from prover.kernel.rules import may_cancel
 from prover.search.board import Board, Flow, Plan
 from prover.search.knowledge import AT_LEAST_ONE_ENTRY, Knowledge, Link, geometric_mean
@@ -71,7 +72,7 @@ def _joined(knowledge: Knowledge, links: dict[Link, Fraction]) -> list[tuple[Lem
         brackets[link.part_of or link][link] = power
     powers = []
     for bracket, members in brackets.items():
-        if isinstance(bracket, Atom) and len(members) > 1:
+        if isinstance(bracket, Atom) and len(members) > 1 and all(map(is_fixed, members.values())):
             weight, parts = sum(members.values(), Fraction(0)), bracket.parts[0].terms()
             shares = {link.lower: power / weight for link, power in members.items()}
             weights = [shares.get(part, Fraction(0)) for part in parts]

@@ -1,16 +1,25 @@
 """Floats for rationals of any size. Only the search uses them."""
 
 from fractions import Fraction
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+from prover.kernel.ratios import Ratio
 
 Floats = NDArray[np.float64]
 
 CAP = 1e100
 
 
+def at_sample(value: Fraction | int) -> Fraction | int:
+    """The value of an exponent at the point where the search works."""
+    return value.at(cast(Any, value.region).point) if isinstance(value, Ratio) else value
+
+
 def rough(value: Fraction | int) -> float:
+    value = at_sample(value)
     try:
         approximation = value.numerator / value.denominator
     except OverflowError:

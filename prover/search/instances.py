@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from prover import clock
 from prover.kernel.algebra import constant
 from prover.kernel.syntax import Relation
 from prover.kernel.valuation import Instance
@@ -67,6 +68,7 @@ def optimised_instance(space: Space, link: Relation, accept: Accept) -> Instance
     link = space.in_free_variables(link)
     for blocks in (1, 2, 3, 5) if space.statement.sequences else (1,):
         for repair in space.repairs[:4]:
+            clock.remaining()
             search = _Evolution(space, link, blocks, repair)
             for point in search.run():
                 if accept(instance := space.instance(point, repair)):

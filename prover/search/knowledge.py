@@ -23,6 +23,7 @@ from prover.kernel.context import Context
 from prover.kernel.syntax import Relation
 from prover.language import build
 from prover.language.spelling import Speller
+from prover.search.floats import rough
 from prover.search.lemmas import Lemma, by_adding, sides_of, stated
 
 AGGREGATE_KINDS = ("sum", "E", "max", "min")
@@ -55,7 +56,7 @@ def log_coefficient(single: Poly) -> float:
     monomial, coefficient = single.single()
     size = math.log(abs(coefficient.numerator)) - math.log(coefficient.denominator)
     numbers = [(atom, power) for atom, power in monomial.items() if atom.constant]
-    return size + sum(float(leading_term(alone(a))[1].log() * float(e)) for a, e in numbers)
+    return size + sum(float(leading_term(alone(a))[1].log() * rough(e)) for a, e in numbers)
 
 
 def all_atoms(polys: Iterable[Poly]) -> list[Atom]:

@@ -1,5 +1,6 @@
 """Linear programs with rational data: cvxpy and HiGHS suggest, exact pivots settle."""
 
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -10,8 +11,10 @@ import cvxpy as cp
 import numpy as np
 from scipy import sparse
 
+from prover import clock
+from prover.kernel.ratios import is_fixed
 from prover.search.floats import Floats, rough
-from prover.search.simplex import Column, Feasible, Infeasible, solve_exactly
+from prover.search.simplex import Column, Feasible, Infeasible, lift, solve_exactly
 from prover.search.transport import Transport
 
 # A board has nothing to presolve and is well scaled, so both steps only cost time.
@@ -20,6 +23,8 @@ _QUICK = {"presolve": "off", "simplex_scale_strategy": 0}
 
 def attempt(problem: cp.Problem, solver: str, **options: Any) -> bool:
     """Whether the solver found an optimum. Its failures are ordinary: nothing rests on it."""
+    if (seconds := clock.remaining()) < math.inf:
+        options["time_limit"] = seconds
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
@@ -84,7 +89,11 @@ class Program:
         else:
             self._ray = constraints[0].dual_value
             return None
-        return outcome.values if isinstance(outcome, Feasible) else None
+        if not isinstance(outcome, Feasible):
+            return None
+        used = {index: self.column(index) for index in outcome.values}
+        entries = (x for column in (self.target, *used.values()) for x in column.values())
+        return outcome.values if all(map(is_fixed, entries)) else lift(used, self.target)
 
     def obstructions(self) -> Iterator[dict[int, Fraction]]:
         """Row prices that suggest there is no solution: from floats, then a proof of it."""

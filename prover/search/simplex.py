@@ -15,6 +15,10 @@ import numpy as np
 from flint import fmpq
 from scipy import sparse
 
+from prover import clock
+from prover.kernel.ratios import fraction, is_fixed
+from prover.search.floats import at_sample
+
 Column = Mapping[int, Fraction]
 _Vector = dict[int, fmpq]
 
@@ -50,12 +54,13 @@ def solve_exactly(
         basis.crash({index: _exact(columns(index)) for index in indices})
     basis.repair_signs()
     while any(basis.held[row] == _ARTIFICIAL for row in basis.values):
+        clock.remaining()
         prices = basis.prices()
         entering = _improving(columns, matrix, prices)
         if entering is None:
-            return Infeasible({row: _fraction(price) for row, price in prices.items()})
+            return Infeasible({row: fraction(price) for row, price in prices.items()})
         basis.enter(entering, _exact(columns(entering)))
-    return Feasible({basis.held[row]: _fraction(x) for row, x in basis.values.items() if x})
+    return Feasible({basis.held[row]: fraction(x) for row, x in basis.values.items() if x})
 
 
 def _improving(
@@ -160,12 +165,33 @@ def _eliminate(vector: _Vector, row: int, pivot: _Vector) -> None:
 
 
 def _ratio(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
+    return fmpq(*at_sample(value).as_integer_ratio())
 
 
 def _exact(column: Column) -> _Vector:
-    return {row: _ratio(value) for row, value in column.items() if value}
+    return {row: exact for row, value in column.items() if (exact := _ratio(value))}
 
 
-def _fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+def lift(columns: Mapping[int, Column], target: Column) -> dict[int, Fraction] | None:
+    """The solution on independent columns whose entries are functions of parameters."""
+    rows: dict[int, dict[int, Fraction]] = defaultdict(dict)
+    for index, column in {**columns, _ARTIFICIAL: target}.items():
+        for row, entry in column.items():
+            rows[row] |= {index: entry} if entry else {}
+    pivots: dict[int, dict[int, Fraction]] = {}
+    for index in columns:
+        usable = [row for row, entries in rows.items() if at_sample(entries.get(index, 0))]
+        if not usable:
+            return None
+        chosen = rows.pop(min(usable, key=lambda r: (not is_fixed(rows[r][index]), len(rows[r]))))
+        pivot = {other: entry / chosen[index] for other, entry in chosen.items()}
+        for entries in (*rows.values(), *pivots.values()):
+            share = entries.get(index, Fraction(0))
+            for other, entry in pivot.items() if share else ():
+                entries[other] = entries.get(other, Fraction(0)) - share * entry
+                if not entries[other]:
+                    del entries[other]
+        pivots[index] = pivot
+    if any(rows.values()):
+        return None
+    return {index: pivot[_ARTIFICIAL] for index, pivot in pivots.items() if _ARTIFICIAL in pivot}

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 from math import lcm
 
+from prover import clock
 from prover.errors import CertificateError, InputError, TooLargeError
 from prover.kernel.algebra import (
     LENGTH,
@@ -111,6 +112,7 @@ class Prover:
         return None
 
     def _subgoal(self, small: Poly, op: str, big: Poly, depth: int) -> Lemma | None:
+        clock.remaining()
         key, spell = (big - small, op), self.knowledge.spell
         if self._failed.get(key, -1) >= depth or self._budget <= 0 or len(key[0]) > _MOST_TERMS:
             return None

@@ -17,6 +17,7 @@ from prover.kernel.algebra import (
     total,
 )
 from prover.kernel.balls import eventual_sign
+from prover.kernel.ratios import is_fixed
 from prover.search import sharing
 from prover.search.board import Board
 from prover.search.derivation import Bound, derive
@@ -72,7 +73,10 @@ class Comparison:
             return
         for found in sharing.solutions(self.boards, strict=strict, thorough=thorough):
             self.solvable = True
-            derived = [derive(b, b.plan(x)) for b, x in zip(self.boards, found, strict=True)]
+            plans = [board.plan(x) for board, x in zip(self.boards, found, strict=True)]
+            if not all(is_fixed(share) for plan in plans for share in plan.shares):
+                return
+            derived = [derive(b, plan) for b, plan in zip(self.boards, plans, strict=True)]
             if len(bounds := [bound for bound in derived if bound]) == len(derived):
                 yield from ((bounds, usage) for usage in _usages(bounds))
 

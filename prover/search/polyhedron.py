@@ -1,0 +1,82 @@
+"""A polyhedron held both by its inequalities and by its corners, in exact arithmetic.
+
+This is Motzkin's double description method. A vector (1, x) is a point and (0, x) a direction.
+"""
+
+from fractions import Fraction
+from itertools import product
+
+from prover.matrices import echelon
+
+Vector = tuple[Fraction, ...]
+
+
+class Polyhedron:
+    """All of space, until it is cut."""
+
+    def __init__(self, dimension: int) -> None:
+        size = range(dimension + 1)
+        origin, *self._lines = [tuple(Fraction(i == j) for j in size) for i in size]
+        self._rays, self._cuts = [origin], [origin]
+
+    @property
+    def corners(self) -> list[Vector]:
+        """None if it is empty. If it holds whole lines, a point on each smallest face."""
+        return [tuple(x / ray[0] for x in ray[1:]) for ray in self._rays if ray[0]]
+
+    @property
+    def directions(self) -> list[Vector]:
+        backward = [tuple(-x for x in line) for line in self._lines]
+        return [ray[1:] for ray in (*self._rays, *self._lines, *backward) if not ray[0]]
+
+    def cut(self, cut: Vector) -> None:
+        """Keep the points x with cut[0] + cut[1:] . x >= 0."""
+        pivot = next((line for line in self._lines if _dot(cut, line)), None)
+        if pivot is not None:
+            self._lines.remove(pivot)
+            pivot = pivot if _dot(cut, pivot) > 0 else tuple(-x for x in pivot)
+            self._lines = [_between(cut, pivot, line) for line in self._lines]
+            self._rays = [*(_between(cut, pivot, ray) for ray in self._rays), pivot]
+        else:
+            inside = [ray for ray in self._rays if _dot(cut, ray) > 0]
+            outside = [ray for ray in self._rays if _dot(cut, ray) < 0]
+            tight = {ray: {x for x in self._cuts if not _dot(x, ray)} for ray in self._rays}
+            edges = [
+                (first, second)
+                for first, second in product(inside, outside)
+                if sum(tight[first] & tight[second] <= other for other in tight.values()) == 2
+            ]
+            kept = [ray for ray in self._rays if ray not in outside]
+            self._rays = kept + [_between(cut, *edge) for edge in edges]
+        self._cuts.append(cut)
+
+    def touches(self, cut: Vector) -> frozenset[Vector]:
+        """The face on which one of its cuts is an equation."""
+        return frozenset(ray for ray in self._rays if not _dot(cut, ray))
+
+    def description(self) -> tuple[list[Vector], list[Vector]]:
+        """Independent equations, and the inequalities that are needed beside them."""
+        touched = {cut: self.touches(cut) for cut in self._cuts}
+        flat = [cut for cut, rays in touched.items() if len(rays) == len(self._rays)]
+        # With the constant last, the unknowns are the pivots.
+        equations = [(row[-1], *row[:-1]) for row in echelon([(*c[1:], c[0]) for c in flat])]
+        faces = {rays: cut for cut, rays in touched.items() if cut not in flat}
+        inequalities = []
+        for rays, cut in faces.items():
+            if any(ray[0] for ray in rays) and not any(rays < other for other in faces):
+                for equation in equations:
+                    share = next(c for c, x in zip(cut[1:], equation[1:], strict=True) if x)
+                    cut = tuple(c - share * x for c, x in zip(cut, equation, strict=True))
+                inequalities.append(cut)
+        return equations, inequalities
+
+
+def _dot(first: Vector, second: Vector) -> Fraction:
+    return sum((a * b for a, b in zip(first, second, strict=True)), Fraction(0))
+
+
+def _between(cut: Vector, inside: Vector, other: Vector) -> Vector:
+    """The mixture of the two that lies on the cut."""
+    share = _dot(cut, other) / _dot(cut, inside)
+    mixture = [x - share * y for x, y in zip(other, inside, strict=True)]
+    return tuple(x / max(map(abs, mixture)) for x in mixture)
