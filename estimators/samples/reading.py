@@ -12,8 +12,9 @@ from estimators.samples.database import Database, literal, open_database
 from estimators.samples.entries import fingerprint_of
 from estimators.samples.grid import open_grid
 from estimators.samples.labels import Loader, keep_labels
-from estimators.samples.layout import Fingerprint, Long, layout_of
+from estimators.samples.layout import Fingerprint, Long
 from estimators.samples.options import Options, quoted, spell
+from estimators.samples.recognition import layout_of
 from estimators.samples.table import Column, Table, table_of
 from estimators.samples.tidying import tidy
 from prover import InputError
