@@ -377,3 +377,18 @@ def test_a_command_gets_its_options_together():
     assert run(spiders, "--pool") == "{'': 420}"
     assert run(spiders, "--one", "--site", "Logged") == "{'one': 252}"
     assert run("-", "--no-header", input="word\nit\n") == "{'': 2}"
+
+
+def test_a_lone_first_word_above_labels_that_all_repeat_may_be_a_header(write):
+    path = write("fruit\n" + "apple\npear\n" * 60, "draws.txt")
+    with pytest.raises(InputError, match="'fruit' could be a header"):
+        Sample.read(path)
+    assert Sample.read(path, header=True).counts == {"apple": 60, "pear": 60}
+    words = ["fruit", "flies", "like", *["a", "banana"] * 60]
+    assert Sample.read(write("\n".join(words), "words.txt")).counts == Counter(words)
+
+
+def test_closed_standard_input_is_bad_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(InputError, match="standard input: it is closed"):
+        Sample.read("-")

@@ -79,7 +79,7 @@ def test_a_fingerprint_is_never_expanded():
         (Sample.from_counts, np.array([True, False]), "whole number"),
         (Sample.from_counts, ["a", "b"], "whole number"),
         (Sample.from_counts, [0, 0], "empty"),
-        (Sample.from_counts, pd.DataFrame({"a": [1, 2]}), "one column"),
+        (Sample.from_counts, pd.DataFrame({"a": [1, 2], "b": [3, 4]}), "one column"),
         (Sample.from_fingerprint, [3, 1], "mapping"),
         (Sample.from_fingerprint, {1.5: 2}, "whole number"),
         (Sample.from_fingerprint, {10**18: 10**18}, "fewer than"),
@@ -109,3 +109,22 @@ def test_heavy_libraries_load_only_when_needed():
         "estimators.Sample.from_draws([1]); assert not {'duckdb', 'pandas'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_string_of_letters_or_digits_gives_its_characters():
+    assert Sample.from_draws("abracadabra").counts == Counter("abracadabra")
+    assert Sample.from_draws("0110é").counts == {"0": 2, "1": 2, "é": 1}
+    assert Sample.from_draws(b"\x00\xff\x00").counts == {0: 2, 255: 1}
+    for text in ("to be", "words.txt", "data/words", "a,b"):
+        with pytest.raises(InputError, match="one string"):
+            Sample.from_draws(text)
+
+
+def test_counts_may_be_pairs_or_one_column():
+    counts = Counter("abracadabra")
+    for given in (counts.most_common(), counts.items(), pd.Series(counts).to_frame()):
+        assert Sample.from_counts(given).counts == counts
+    unique = np.unique([5, 5, 7], return_counts=True)
+    assert Sample.from_counts(zip(*unique, strict=True)).counts == {5: 2, 7: 1}
+    with pytest.raises(InputError, match="zip"):
+        Sample.from_counts(unique)

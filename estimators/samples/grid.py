@@ -46,6 +46,8 @@ class Grid:
 
 def open_grid(path: str, options: Options, database: Database) -> Grid:
     """DuckDB reads only a copy, so it never takes a user's path for a glob or a URL."""
+    if path == "-" and sys.stdin is None:
+        raise InputError("it is closed")
     copy = database.folder / "input"
     try:
         with ExitStack() as stack:

@@ -53,11 +53,16 @@ def _of_list(grid: Grid, head: Sequence[Row]) -> int | None:
         return 0
     if is_name and (grid.named_as_table or role_of(first) is not Role.DETAIL):
         raise _header_or_data(grid, head[0])
-    if grid.named_as_table and not recurs:
+    if not recurs:
         # The share of singletons estimates the chance that a draw is seen just once.
         singletons = sum(count == 1 for count in Counter(rest).values())
-        is_rare = len(rest) >= 5 and singletons < 0.2 * len(rest) and not is_number(first)
-        if is_rare or (first == "0" and rest and not numbers):
+        if grid.named_as_table:
+            is_rare = len(rest) >= 5 and singletons < 0.2 * len(rest)
+        else:
+            # Of lists in random order that have no header, this stops at most 1 in 100.
+            is_rare = 100 * (singletons + 1) <= len(head)
+        from_pandas = grid.named_as_table and first == "0" and rest and not numbers
+        if from_pandas or (is_rare and not is_number(first)):
             raise _header_or_data(grid, head[0])
     return None
 

@@ -31,12 +31,17 @@ class Sample:
 
     @classmethod
     def from_draws(cls, draws: Iterable[Hashable]) -> Self:
-        """One item for each draw. None and NaN are errors, since they may or may not be labels."""
+        """One item for each draw. None and NaN are errors, since they may or may not be labels.
+
+        A string of only letters or digits gives its characters.
+        """
         return cls._of(*tally.of_draws(draws))
 
     @classmethod
-    def from_counts(cls, counts: Mapping[Any, float] | Iterable[float]) -> Self:
-        """A mapping or Series from label to count, or an array, whose labels are its indices.
+    def from_counts(
+        cls, counts: Mapping[Any, float] | Iterable[float] | Iterable[tuple[Any, float]]
+    ) -> Self:
+        """A mapping, Series or pairs of label and count, or an array, labelled by its indices.
 
         Labels with count 0 are left out, and the counts of a repeated label are added.
         """

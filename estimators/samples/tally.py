@@ -2,7 +2,7 @@
 
 import numbers
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, ItemsView, Iterable, Mapping, Set
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -20,10 +20,10 @@ MOST_DRAWS = 2**63 - 1
 
 
 def of_draws(draws: Iterable[Hashable]) -> Tally:
-    if isinstance(draws, str | bytes):
+    if isinstance(draws, str) and draws and not draws.isalnum():
         raise InputError(
-            "expected draws, not one string: use text.split() for its words, list(text) for its "
-            "letters, or Sample.read for a file"
+            "expected draws, not one string of words or a path: use text.split() for its words, "
+            "list(text) for its characters, or Sample.read for a file"
         )
     if isinstance(draws, Mapping):
         raise InputError("expected draws, not a mapping: use Sample.from_counts")
@@ -44,10 +44,14 @@ def of_draws(draws: Iterable[Hashable]) -> Tally:
 
 
 def of_counts(counts: Any) -> Tally:
+    if hasattr(counts, "columns") and hasattr(counts, "iloc") and len(counts.columns) == 1:
+        counts = counts.iloc[:, 0]
     if hasattr(counts, "items") and getattr(counts, "ndim", 1) == 1:
         return _of_pairs(counts.items())
     if hasattr(counts, "columns"):
         raise InputError("expected counts, not a DataFrame: pass one column, indexed by label")
+    if isinstance(counts, ItemsView):
+        return _of_pairs(counts)
     if isinstance(counts, str | bytes | Set) or not isinstance(counts, Iterable):
         raise InputError(
             f"expected a mapping, Series or array of counts, not {type(counts).__name__}"
@@ -59,7 +63,12 @@ def of_counts(counts: Any) -> Tally:
                 seen = np.flatnonzero(array)
                 return _of_arrays(seen, array[seen].astype(np.int64))
         counts = array.tolist()
-    return _of_pairs(enumerate(counts))
+    items = list(counts)
+    if all(isinstance(item, tuple) and len(item) == 2 for item in items):
+        return _of_pairs(items)
+    if len(items) == 2 and all(isinstance(item, np.ndarray) and item.ndim for item in items):
+        raise InputError("expected counts, not two arrays: pass zip(labels, counts)")
+    return _of_pairs(enumerate(items))
 
 
 def of_fingerprint(fingerprint: Any) -> dict[int, int]:
