@@ -2,13 +2,28 @@
 
 import math
 import numbers
+from typing import Any
 
 import numpy as np
 
 from estimators.samples.sample import Sample
 from prover import InputError
 
-Seed = int | np.random.Generator | np.random.SeedSequence | None
+Seed = int | np.random.Generator | np.random.RandomState | np.random.SeedSequence | None
+
+# Sample sizes divide by a distance's fourth power, which must not round to 0.
+_LEAST_DISTANCE = 1e-50
+# Not far past this, floats skip whole numbers, and binomial tails are wrong.
+_MOST_TESTED = 10**15
+
+
+def a_generator(seed: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"rng must be a whole number from 0, a numpy Generator or None, not {seed!r}"
+        ) from None
 
 
 def a_sample(value: object, name: str = "sample") -> Sample:
@@ -18,6 +33,13 @@ def a_sample(value: object, name: str = "sample") -> Sample:
             "counts, so use Sample.from_draws or Sample.from_counts"
         )
     return value
+
+
+def a_sample_to_test(value: object, name: str = "sample") -> Sample:
+    sample = a_sample(value, name)
+    if sample.n > _MOST_TESTED:
+        raise InputError(f"a test takes at most 1e15 draws, and {name} has {sample.n:,}")
+    return sample
 
 
 def a_fraction(value: float, name: str, *, or_one: bool = False) -> float:
@@ -34,10 +56,16 @@ def a_whole_number(value: float, name: str, least: int = 1) -> int:
     return int(value)
 
 
+def a_gap(value: float, name: str, *, or_one: bool = False) -> float:
+    if a_fraction(value, name, or_one=or_one) < _LEAST_DISTANCE:
+        raise InputError(f"{name} must be at least {_LEAST_DISTANCE:g}, not {value!r}")
+    return float(value)
+
+
 def a_distance(tv: float | None, l1: float | None) -> float:
     """In total variation, which is half of l1."""
     if tv is not None and l1 is None:
-        return a_fraction(tv, "tv", or_one=True)
+        return a_gap(tv, "tv", or_one=True)
     if l1 is not None and tv is None:
-        return a_fraction(l1 / 2, "half of l1", or_one=True)
+        return a_gap(l1 / 2, "half of l1", or_one=True)
     raise InputError("give the distance to detect, as one of tv (total variation) and l1")

@@ -329,3 +329,55 @@ def test_the_commands(tmp_path, capsys, monkeypatch):
     assert math.isclose(
         json.loads(capsys.readouterr().out)["pvalue"], stats.binomtest(505, 1000).pvalue
     )
+
+
+DIE = Sample.from_counts([9, 11, 8, 10, 12, 10])
+
+
+@pytest.mark.parametrize("rng", [-1, 1.5, "a", random.Random(0)])
+def test_a_bad_seed_is_bad_input(rng):
+    for call in (
+        lambda: uniformity_test(DIE, 6, rng=rng),
+        lambda: closeness_test(DIE, DIE, rng=rng),
+        lambda: plan([1, 1], tv=0.1, rng=rng),
+    ):
+        with pytest.raises(InputError, match="rng must be"):
+            call()
+
+
+def test_sizes_past_floats_or_memory_are_refused():
+    huge = Sample.from_counts([2**61, 2**61])
+    for call, message in (
+        (lambda: identity_test(huge, [1, 1], 1e-9), "at most 1e15"),
+        (lambda: closeness_test(DIE, huge), "at most 1e15"),
+        (lambda: uniformity_test(DIE, 6, simulations=10**20), "at most 10,000,000"),
+        (lambda: uniformity_test(DIE, 6, method="collisions", tv=1e-200), "at least 1e-50"),
+        (lambda: coin_test(DIE, 0, eps=1e-200), "at least 1e-50"),
+    ):
+        with pytest.raises(InputError, match=message):
+            call()
+
+
+@pytest.mark.parametrize("k", [2, 49, 100_000])
+def test_rounding_does_not_reject_a_huge_perfect_sample(k):
+    sample = Sample.from_counts(np.full(k, 10**15 // k))
+    assert identity_test(sample, np.ones(k), 1e-9).pvalue == 1
+
+
+def test_p_may_be_an_iterator_or_rounded():
+    expected = identity_test(DIE, [1] * 6, rng=0).pvalue
+    for p in (iter([1] * 6), dict.fromkeys(range(6), 1).values(), [0.17] * 6):
+        assert identity_test(DIE, p, rng=0).pvalue == expected
+
+
+def test_a_sampler_gives_the_draws_that_it_is_asked_for():
+    rng, die = np.random.default_rng(0), stats.randint(0, 6)
+    die.random_state = rng
+    assert assert_distribution(die, iter([1] * 6), n=500).n == 500
+    with pytest.raises(InputError, match="asked for 20,000 draws and gave 6"):
+        assert_distribution(lambda n: rng.multinomial(n, [1 / 6] * 6), [1] * 6)
+
+
+def test_a_coins_pvalue_does_not_round_to_zero():
+    flips = Sample.from_counts({"H": 5000, "T": 1})
+    assert coin_test(flips, "H").pvalue == coin_test(flips, "H", eps=0.1).pvalue == 1e-300

@@ -194,7 +194,7 @@ def _one_standard_input(*paths: str | None) -> None:
 
 def _reading(words: str) -> Reading:
     """The options for reading a second file, from one quoted argument."""
-    parser = click.command("options")(file_options(lambda reading: reading))
+    parser = click.command("options", add_help_option=False)(file_options(lambda reading: reading))
     try:
         reading: Reading = parser.main(shlex.split(words), "options", standalone_mode=False)
     except ValueError as error:

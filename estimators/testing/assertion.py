@@ -36,15 +36,21 @@ def assert_distribution(
     """
     __tracebackhide__ = True
     alpha, null = a_fraction(alpha, "alpha"), reference(p)
-    draws = draws_or_sampler
+    draws, asked = getattr(draws_or_sampler, "rvs", draws_or_sampler), 0
     if callable(draws):
         enough = max(_FEWEST, math.ceil(_DRAWS_PER_NORM * trimmed_norm(null.p, _TV / 4) / _TV**2))
-        draws = _call(draws, enough if n is None else a_whole_number(n, "n"))
+        asked = enough if n is None else a_whole_number(n, "n")
+        draws = _call(draws, asked)
     elif n is not None:
         raise InputError("n goes with a sampler, and these are draws")
     sample = draws if isinstance(draws, Sample) else Sample.from_draws(draws)
+    if asked and sample.n != asked:
+        raise InputError(
+            f"the sampler was asked for {asked:,} draws and gave {sample.n:,}; if those are "
+            "counts, return Sample.from_counts(counts)"
+        )
     # The seed is fixed, so that the same draws always fare alike.
-    result = identity_test(sample, p, alpha, rng=0)
+    result = identity_test(sample, null, alpha, rng=0)
     if result.reject:
         raise AssertionError(str(result))
     needed = _fewest_that_can_fail(null.p, alpha)
@@ -55,7 +61,12 @@ def assert_distribution(
 
 
 def _call(sampler: Callable[..., Any], n: int) -> Any:
-    parameters = inspect.signature(sampler).parameters
+    try:
+        parameters = inspect.signature(sampler).parameters
+    except ValueError:
+        raise InputError(
+            "can't tell what arguments the sampler takes: wrap it in a lambda"
+        ) from None
     required = [
         x for x in parameters.values() if x.default is x.empty and x.kind < x.VAR_POSITIONAL
     ]

@@ -85,6 +85,8 @@ def _worst_band(cells: Cells) -> str:
     seen, expected = np.bincount(groups, cells.counts), cells.n * np.bincount(groups, cells.p)
     band = np.argmax(abs(np.sqrt(seen) - np.sqrt(expected)))
     p = cells.p[groups == band]
-    which = f"The {len(p):,} labels with probabilities from {p[-1]:.3g} to {p[0]:.3g} have"
-    which = which if len(p) > 1 else f"The label with probability {p[0]:.3g} has"
+    low, high = f"{p[-1]:.3g}", f"{p[0]:.3g}"
+    span = f"probability {high}" if low == high else f"probabilities from {low} to {high}"
+    which = f"The {len(p):,} labels with {span} have"
+    which = which if len(p) > 1 else f"The label with {span} has"
     return f"{which} {seen[band]:,.0f} draws, against {expected[band]:,.1f} expected."

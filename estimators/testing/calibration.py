@@ -10,6 +10,8 @@ from prover import InputError
 LOWEST_SIMULATED = 1e-4
 # Counts drawn in all, which is some minutes of work.
 _MOST_WORK = 4e9
+# Their statistics are all kept, and this many take about 1 GB.
+_MOST_SIMULATIONS = 10**7
 BY_BOUND = "by a proven tail bound"
 
 
@@ -19,6 +21,11 @@ def simulations_for(alpha: float, work: float, asked: int | None = None) -> int:
         if (a_whole_number(asked, "simulations") + 1) * alpha < 1:
             least = math.ceil(1 / alpha) - 1
             raise InputError(f"to reject at level {alpha:g} takes at least {least:,} simulations")
+        if asked > _MOST_SIMULATIONS:
+            raise InputError(
+                f"simulations must be at most {_MOST_SIMULATIONS:,}; left out, it is chosen to "
+                "suit the level"
+            )
         return int(asked)
     if alpha < LOWEST_SIMULATED:
         return 0

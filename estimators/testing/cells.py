@@ -1,7 +1,7 @@
 """A sample laid beside the distribution that it is tested against."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ from estimators.samples.sample import Sample
 from prover import InputError
 
 # Probabilities that were rounded for print add to 1 within this.
-_ROUNDING = 0.02
+_ROUNDING = 0.02 + 1e-9
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,8 @@ class Cells:
 
 def reference(p: Any) -> Reference:
     """From a mapping, a Series or an array of probabilities, weights or expected counts."""
+    if isinstance(p, Reference):
+        return p
     if isinstance(p, Sample):
         raise InputError(
             "p is a sample, and has noise of its own: taking it for the truth raises false "
@@ -72,6 +74,13 @@ def reference(p: Any) -> Reference:
         labels, p = [label for label, _ in pairs], [weight for _, weight in pairs]
         if len(set(labels)) < len(labels):
             raise InputError("p has a label twice")
+    elif hasattr(p, "pmf"):
+        raise InputError(
+            "p must list its labels: for a SciPy distribution give {x: p.pmf(x) for x in labels}, "
+            "and pool an endless tail into one label"
+        )
+    elif isinstance(p, Iterator | ValuesView):
+        p = list(p)
     try:
         weights = np.asarray(p, dtype=float)
     except (TypeError, ValueError, OverflowError):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from estimators.arguments import Seed, a_fraction, a_sample
+from estimators.arguments import Seed, a_fraction, a_generator, a_sample_to_test
 from estimators.arrays import Floats, Ints
 from estimators.samples.sample import Sample
 from estimators.testing import tail_bound
@@ -35,13 +35,13 @@ def closeness_test(
     (True, 'error')
     """
     alpha = a_fraction(alpha, "alpha")
-    if not (a_sample(sample).labelled and a_sample(other, "other").labelled):
+    if not (a_sample_to_test(sample).labelled and a_sample_to_test(other, "other").labelled):
         raise InputError("a fingerprint has no labels to compare")
     ours, theirs = sample.counts, spelled_like(other.counts, sample.counts)
     labels = sorted(ours.keys() | theirs.keys(), key=repr)
     first = np.array([ours.get(label, 0) for label in labels])
     second = np.array([theirs.get(label, 0) for label in labels])
-    generator = np.random.default_rng(rng)
+    generator = a_generator(rng)
     pvalue, basis = closeness_pvalue(first, second, alpha, generator, simulations, progress)
 
     totals, share = first + second, sample.n / (sample.n + other.n)

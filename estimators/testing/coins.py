@@ -6,7 +6,7 @@ from functools import partial
 
 from scipy import special, stats
 
-from estimators.arguments import a_fraction, a_sample
+from estimators.arguments import a_fraction, a_gap, a_sample_to_test
 from estimators.samples.sample import Sample
 from estimators.testing.cells import look_alike
 from estimators.testing.result import Contributor, TestResult, TooFewDrawsError
@@ -33,7 +33,7 @@ def coin_test(
     >>> coin_test(Sample.from_counts({"H": 620, "T": 380}), "H", eps=0.1, delta=0.01).reject
     True
     """
-    bias, n, count = a_fraction(bias, "the bias"), a_sample(sample).n, _heads(sample, heads)
+    bias, n, count = a_fraction(bias, "the bias"), a_sample_to_test(sample).n, _heads(sample, heads)
     result = partial(
         TestResult, statistic=count / n, n=n, contributors=[Contributor(heads, count, n * bias)]
     )
@@ -43,7 +43,8 @@ def coin_test(
     if gap is None:
         if delta is not None:
             raise InputError("delta goes with eps or relative_eps")
-        pvalue = float(stats.binomtest(count, n, bias).pvalue)
+        # A p-value of 0 is kept for draws that are impossible.
+        pvalue = max(1e-300, float(stats.binomtest(count, n, bias).pvalue))
         return result(
             reject=pvalue <= a_fraction(alpha, "alpha"),
             pvalue=pvalue,
@@ -54,6 +55,7 @@ def coin_test(
         )
     if not 0 < gap <= 1 - bias:
         raise InputError(f"the other bias must be above {bias:g} and at most 1, not {bias + gap:g}")
+    gap = a_gap(gap, "the gap between the biases")
     delta = 1 / 3 if delta is None else a_fraction(delta, "delta")
     # Chernoff's bound, on each side of the threshold halfway between the two.
     middle = bias + gap / 2
@@ -72,7 +74,7 @@ def coin_test(
         raise TooFewDrawsError(note, needed, rate)
     return result(
         reject=count >= least,
-        pvalue=float(stats.binom.sf(count - 1, n, bias)),
+        pvalue=max(1e-300, float(stats.binom.sf(count - 1, n, bias))),
         method="threshold",
         alpha=None,
         hypothesis=f"{heads!r} has probability at most {bias:g}",

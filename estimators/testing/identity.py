@@ -7,7 +7,14 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from estimators.arguments import Seed, a_distance, a_fraction, a_sample, a_whole_number
+from estimators.arguments import (
+    Seed,
+    a_distance,
+    a_fraction,
+    a_generator,
+    a_sample_to_test,
+    a_whole_number,
+)
 from estimators.samples.sample import Sample
 from estimators.testing.calibrated import calibrate
 from estimators.testing.cells import Cells, Reference, align, look_alike, reference
@@ -45,7 +52,7 @@ def identity_test(
     (True, 6)
     """
     null, method = reference(p), _method(options)
-    if not a_sample(sample).labelled:
+    if not a_sample_to_test(sample).labelled:
         raise InputError("a fingerprint has no labels to look up in p; it can test uniformity")
     cells, impossible = align(sample, null)
     hypothesis = f"the {sample.n:,} draws come from p"
@@ -78,7 +85,7 @@ def uniformity_test(
     >>> uniformity_test(Sample.from_fingerprint({1: 999_990, 2: 5}), 2**64, rng=0).reject
     True
     """
-    k, n = a_whole_number(k, "k"), a_sample(sample).n
+    k, n = a_whole_number(k, "k"), a_sample_to_test(sample).n
     hypothesis = f"the {n:,} draws are uniform on {k:,} labels"
     if sample.distinct > k:
         reason = f"{sample.distinct:,} different labels were drawn"
@@ -103,7 +110,7 @@ def _method(options: Options) -> str:
 
 
 def _run(cells: Cells, alpha: float, seed: Seed, hypothesis: str, options: Options) -> TestResult:
-    method, alpha, rng = _method(options), a_fraction(alpha, "alpha"), np.random.default_rng(seed)
+    method, alpha, rng = _method(options), a_fraction(alpha, "alpha"), a_generator(seed)
     if method in CALIBRATED:
         found = calibrate(
             cells, method, alpha, options.get("simulations"), rng, options.get("progress", False)

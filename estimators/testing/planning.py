@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from estimators.arguments import Seed, a_distance, a_fraction, a_whole_number
+from estimators.arguments import Seed, a_distance, a_fraction, a_generator, a_whole_number
 from estimators.arrays import Floats
 from estimators.progress import tracked
 from estimators.tables import Table, Tabular
@@ -78,7 +78,7 @@ def plan(
     >>> 100 < plan([1 / 100] * 100, tv=0.25, rng=0).n < 220
     True
     """
-    null, generator = reference(p), np.random.default_rng(rng)
+    null, generator = reference(p), a_generator(rng)
     power, alpha = a_fraction(power, "the power"), a_fraction(alpha, "alpha")
     if q is None:
         others = alternatives(null.p, a_distance(tv, l1), generator)

@@ -34,6 +34,7 @@ def identity_pvalue(cells: Cells) -> float:
     telling = (counts > 0) | (rates > 1)
     one_cell = _binomial(counts[telling], n, p[telling]) / share[telling]
     totals, masses = (np.bincount(groups, x * times).astype(float) for x in (counts, p))
+    masses /= masses.sum()  # A band that holds everything must have chance 1, not just under.
     alone = _binomial(totals, n, masses)
     tails = _binomial(np.cumsum(totals[:1:-1]), n, np.cumsum(masses[:1:-1]))
     by_bands = np.concatenate([alone, tails])
