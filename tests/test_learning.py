@@ -226,3 +226,10 @@ def test_the_sample_sizes_suffice():
     n = estimators.learning_sample_size(200, tv=0.1, delta=0.01)
     counts = np.random.default_rng(4).multinomial(n, uniform(200), size=500)
     assert 0.05 < np.abs(counts / n - 1 / 200).sum(axis=1).max() / 2 < 0.1
+
+
+def test_hill_numbers_fall_toward_that_of_the_heaviest_label():
+    spectrum = unseen(Sample.from_counts([5, 3, 1, 1, 1, 2]))
+    numbers = [float(spectrum.hill_number(q)) for q in (1, 2, 10, 1000, math.inf)]
+    assert numbers == sorted(numbers, reverse=True)
+    assert round(spectrum.hill_number(1000), 2) == round(numbers[-1], 2) > 2

@@ -32,6 +32,9 @@ class Estimate(Tabular):
     def __float__(self) -> float:
         return self.value
 
+    def __round__(self, digits: int | None = None) -> float:
+        return round(self.value, digits)
+
     def __format__(self, specification: str) -> str:
         return format(self.value, specification) if specification else str(self)
 

@@ -65,7 +65,7 @@ def learn(sample: Sample, method: str = "auto", loss: str = "l1") -> Learned:
     For ``loss="l1"`` the probabilities are medians. For ``"kl"`` they are means, and add to 1
     with the missing mass. The cost depends on the fingerprint alone, not on the number of draws.
 
-    >>> learned = learn(Sample.from_draws(list("abracadabra")), loss="kl")
+    >>> learned = learn(Sample.from_draws("abracadabra"), loss="kl")
     >>> round(sum(learned.probabilities.values()) + learned.missing_mass, 12)
     1.0
     """

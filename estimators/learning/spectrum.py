@@ -183,10 +183,13 @@ def _renyi(histogram: Histogram, order: float) -> float:
     p, labels = histogram.probabilities, histogram.multiplicities
     if order == 1:
         return float(labels @ special.entr(p))
+    downward = np.argsort(-p)
+    least = -math.log(p[downward][np.argmax(np.cumsum(labels[downward]) >= 0.5)])
     if order == math.inf:
-        downward = np.argsort(-p)
-        return -math.log(p[downward][np.argmax(np.cumsum(labels[downward]) >= 0.5)])
-    return float(special.logsumexp(order * np.log(p), b=labels) / (1 - order))
+        return least
+    entropy = float(special.logsumexp(order * np.log(p), b=labels) / (1 - order))
+    # At a high order, a sliver of a label above the heaviest one would decide the sum.
+    return max(entropy, least) if order > 1 else entropy
 
 
 def _rarefied(sample: Sample, m: int) -> float:
