@@ -392,3 +392,8 @@ def test_closed_standard_input_is_bad_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", None)
     with pytest.raises(InputError, match="standard input: it is closed"):
         Sample.read("-")
+
+
+def test_an_empty_cell_is_not_taken_for_units(write):
+    with pytest.raises(InputError, match=r"line 2: the count is empty$"):
+        Sample.read(write("count,n_types\n,1200\n2,300\n3,40\n"))

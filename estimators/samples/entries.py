@@ -72,6 +72,7 @@ def _name(column: Column) -> str:
 
 def _if_units(table: Table, line: int) -> str:
     first = table.head[0]
-    if table.header and line == first.line and any(c[:1] in "([" or c == "-" for c in first.cells):
+    has_units = any(cell.startswith(("(", "[")) or cell == "-" for cell in first.cells)
+    if table.header and line == first.line and has_units:
         return "; if this row holds units or more of the header, delete it"
     return ""
