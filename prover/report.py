@@ -1,6 +1,7 @@
 """Documents that mix prose, formulas and results, for packages that build on the prover."""
 
 from collections.abc import Iterable, Sequence
+from html import escape
 
 from prover.kernel.syntax import Statement
 from prover.language.plain import parse_expression, parse_links
@@ -74,6 +75,12 @@ class Report:
             [rf"\section{{{latex.escape(self.title)}}}", *map(latex.to_latex, self._parts)]
         )
         return latex.whole_document("\\appendix\n" + body) if standalone else body
+
+    def html(self) -> str:
+        """A fragment with its formulas in MathML, as for a notebook."""
+        from prover.render.web.mathml import to_html
+
+        return "\n".join([f"<h2>{escape(self.title)}</h2>", *map(to_html, self._parts)])
 
 
 def _inline(prose: str) -> list[Inline]:

@@ -20,7 +20,10 @@ from prover.render.decimals import decimal, distinct_decimals
 from prover.render.document import Block, Document, Inline, Paragraph
 from prover.render.equality import describe_equality
 from prover.render.graph import cases_graph, proof_graph
+from prover.render.latex import whole_document
 from prover.render.pages import Pages
+from prover.render.pictures.panels import scenes
+from prover.render.pictures.tikz import to_tikz
 from prover.render.proof import describe_proof, largest_constant
 from prover.render.reading import describe_statement
 from prover.render.refutation import Change, describe_refutation, describe_repair, evaluate, explain
@@ -208,6 +211,32 @@ class Result(Pages):
             blocks.append(Paragraph([outcome.reason], "Unknown."))
         blocks += [Paragraph([hint], "Note.") for hint in self.hints]
         return [Document(outcome.statement, blocks)]
+
+    def svg(self) -> str:
+        """The peg board move by move; or the derivation graph, if the pegs lie in no plane."""
+        from prover.render.pictures.svg import to_svg
+
+        return to_svg(scenes(self._outcome), self.statement)
+
+    def tikz(self) -> str:
+        """The same picture, as a fragment that needs tikz."""
+        return to_tikz(scenes(self._outcome))
+
+    def tex(self) -> str:
+        """A whole LaTeX document, with the picture."""
+        return whole_document(f"{self.latex()}\n{self.tikz()}", "amsmath,amssymb,amsthm,tikz")
+
+    def html(self) -> str:
+        """One page that needs no network. It steps through the moves, and lets a reader play."""
+        from prover.render.web.page import to_page
+
+        return to_page(self._outcome, self.documents())
+
+    def coq(self) -> str:
+        """A proof from Coq's standard library. Raises InputError for what can't be exported."""
+        from prover.render.coq import to_coq
+
+        return to_coq(self._outcome)
 
     def to_json(self) -> str:
         """The certificate, which ``check`` verifies without a search."""

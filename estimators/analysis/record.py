@@ -157,6 +157,9 @@ class Analysis:
     def __str__(self) -> str:
         return self.text()
 
+    def _repr_html_(self) -> str:
+        return self.report(proofs=False).html()
+
     def __repr__(self) -> str:
         return f"<Analysis {self.verdict}: {self.title}>"
 

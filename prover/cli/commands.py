@@ -8,6 +8,7 @@ from prover.cli.options import EXIT_STATUS, format_option, output_option
 from prover.cli.streams import read_text, write_output
 
 _format = format_option("text", "latex", "json")
+_every_format = format_option("text", "latex", "json", "tex", "svg", "tikz", "html", "coq")
 _assume = click.option(
     "-a", "--assume", multiple=True, metavar="HYPOTHESIS", help="May be repeated."
 )
@@ -19,7 +20,7 @@ _timeout = click.option("--timeout", type=float, default=60, metavar="SECONDS", 
 @click.option("-f", "--file", "path", metavar="FILE", help="Read the statement from FILE.")
 @_assume
 @click.option("--timeout", type=float, metavar="SECONDS", help="With parameters, 30 unless given.")
-@_format
+@_every_format
 @output_option
 def prove(
     statement: str | None,
@@ -48,7 +49,7 @@ def prove(
 
 @click.command()
 @click.argument("certificate")
-@_format
+@_every_format
 @output_option
 def check(certificate: str, form: str, output: str | None) -> int:
     """Verify a CERTIFICATE file from prove --format json.
@@ -119,9 +120,8 @@ def bound(
 def _write(
     answer: "prover.Result | prover.Solution | prover.Bounds", form: str, output: str | None
 ) -> None:
-    write_output(
-        {"text": answer.__str__, "latex": answer.latex, "json": answer.to_json}[form](), output
-    )
+    method = {"text": "__str__", "json": "to_json"}.get(form, form)
+    write_output(getattr(answer, method)(), output)
 
 
 def _report(result: "prover.Result", form: str, output: str | None) -> int:

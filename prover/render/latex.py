@@ -25,7 +25,7 @@ _INLINE = 170.0
 _RELATION = 14.0
 _INDENT = 20.0
 _LETTER = 5.5
-_RELATIONS = {
+RELATIONS = {
     **{"<=": r"\le", ">=": r"\ge", "<": "<", ">": ">", "==": "=", "!=": r"\ne"},
     **{"<~": r"\lesssim", ">~": r"\gtrsim"},
 }
@@ -43,7 +43,7 @@ def escape(text: str) -> str:
 
 
 def to_latex(document: Document) -> str:
-    writer, lines = _Writer(document.notation), []
+    writer, lines = Writer(document.notation), []
     for block, following in zip_longest(document.blocks, document.blocks[1:]):
         if isinstance(block, Paragraph):
             lead = rf"\par\smallskip\noindent\textbf{{{escape(block.lead)}}} " * bool(block.lead)
@@ -76,7 +76,7 @@ def _continues(block: Block | None) -> bool:
     return isinstance(block, Display)
 
 
-class _Writer:
+class Writer:
     def __init__(self, notation: Statement) -> None:
         self.notation = notation
         self.small = Typesetter(notation, display=False)
@@ -89,7 +89,7 @@ class _Writer:
             case Whole(expr):
                 return self._math(Typesetter(self.notation, display=False, whole=True), expr)
             case Relation(left, op, right):
-                return f"{self.inline(left)[:-1]} {_RELATIONS[op]} {self.inline(right)[1:]}"
+                return f"{self.inline(left)[:-1]} {RELATIONS[op]} {self.inline(right)[1:]}"
             case Vector(name, values):
                 entries = r",\allowbreak ".join(self.inline(value)[1:-1] for value in values)
                 return f"{self.inline(Whole(build.name(name)))[:-1]} = ({entries})$"
@@ -117,7 +117,7 @@ class _Writer:
         room -= _RELATION + (first.width if beside else _INDENT / 2)
         for position, (line, note) in enumerate(zip(lines, notes, strict=True), 1):
             opening = f"{first.latex} &" if not rows else "&" if beside else r"&\quad "
-            rows += self._rows(line.expr, f"{opening}{_RELATIONS[line.op]} ", room)
+            rows += self._rows(line.expr, f"{opening}{RELATIONS[line.op]} ", room)
             rows[-1] += stop * (position == len(lines)) + rf" \tag*{{{escape(note)}}}" * bool(note)
         if len(rows) == 1:
             return "\n".join([r"\begin{gather*}", rows[0].replace("&", "", 1), r"\end{gather*}"])

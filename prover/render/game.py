@@ -1,0 +1,227 @@
+"""The chapter's peg game (Section 1.4.1), as a second view of a proof or a refutation."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Literal
+
+from prover.errors import CertificateError, InputError
+from prover.kernel.algebra import ONE, Poly, alone, magnitude, power_product, quotient
+from prover.kernel.certificate import Outcome, Proof, Refutation
+from prover.kernel.context import Context, Fact
+from prover.kernel.syntax import Expr
+from prover.kernel.valuation import Numbers, Valuation
+from prover.language.spelling import Speller
+
+Point = tuple[Fraction, ...]
+Peg = tuple[Point, Fraction]
+Board = Mapping[Point, Fraction]
+
+
+@dataclass(frozen=True)
+class Move:
+    """The pegs ``taken`` leave the board, and ``put`` lands on it.
+
+    "holder" joins two positive pegs at their weighted mean. "monotonicity" pushes a negative peg
+    toward the origin. "length" takes a positive peg off the origin, as n >= 1.
+    """
+
+    kind: Literal["holder", "monotonicity", "length"]
+    taken: tuple[Peg, ...]
+    put: Peg | None
+
+    def is_legal(self, board: Board) -> bool:
+        return all(board.get(point, 0) / weight >= 1 for point, weight in self.taken)
+
+    def after(self, board: Board) -> Board:
+        changes = [(point, -weight) for point, weight in self.taken]
+        return _board([*board.items(), *changes, *filter(None, [self.put])])
+
+
+@dataclass(frozen=True)
+class Escape:
+    """A block of a refuting family: t^size entries, at which the axes are t^direction."""
+
+    size: Fraction
+    direction: Point
+
+
+@dataclass(frozen=True)
+class Game:
+    """A weight c at the point v is the factor sum(axes^v)^c of a product that should be >= 1.
+
+    ``step`` names the step of the proof that it plays, if that is not the whole.
+    """
+
+    axes: Sequence[Expr]
+    start: Board
+    expectations: bool
+    moves: Sequence[Move] = ()
+    escapes: Sequence[Escape] = ()
+    step: str = ""
+
+    @property
+    def boards(self) -> list[Board]:
+        """Before each move, and after the last."""
+        boards = [self.start]
+        for move in self.moves:
+            boards.append(move.after(boards[-1]))
+        return boards
+
+
+def games(outcome: Outcome) -> list[Game]:
+    """One for each product of Hölder steps in a proof, or one for a refuted product."""
+    if outcome.statement.parameters:
+        return []
+    if isinstance(outcome, Proof):
+        return list(_won(outcome))
+    if isinstance(outcome, Refutation):
+        # A sum may vanish on the family, and then has no rate of growth.
+        with suppress(CertificateError, InputError):
+            return list(_lost(outcome))
+    return []
+
+
+def _board(pegs: Iterable[Peg]) -> Board:
+    weights: dict[Point, Fraction] = defaultdict(Fraction)
+    for point, weight in pegs:
+        weights[point] += weight
+    return {point: weight for point, weight in weights.items() if weight}
+
+
+class _Axes:
+    def __init__(self, context: Context, products: Iterable[Poly]) -> None:
+        spell = Speller(context)
+        found = {x for product in products for atom in product.atoms() for x in atom.body}
+        names = list(context.statement.sequences)
+        self.atoms = sorted(
+            found,
+            key=lambda x: (names.index(x.label) if x.label in names else len(names), x.order()),
+        )
+        self.written = [spell(alone(atom)) for atom in self.atoms]
+        self.origin: Point = (Fraction(0),) * len(self.atoms)
+
+    def pegs(self, product: Poly) -> list[Peg]:
+        return [
+            (tuple(atom.body.get(x, Fraction(0)) for x in self.atoms), power)
+            for atom, power in product.single()[0].items()
+        ]
+
+
+def _won(proof: Proof) -> Iterator[Game]:
+    context = Context.of(proof.statement, proof.used)
+    steps = {f"S{number}": step for number, step in enumerate(proof.steps, 1)}
+    parts: dict[str, list[tuple[Fact, Fraction]]] = {}
+    for label, step in steps.items():
+        if step.rule == "holder":
+            parts[label] = [(context.fact(step.claim), Fraction(1))]
+        elif step.rule == "product":
+            powers = zip(step.uses, map(context.exponent, step.weights), strict=True)
+            parts[label] = [(x, w * power) for use, power in powers for x, w in parts.get(use, ())]
+    inner = {use for step in proof.steps if step.rule == "product" for use in step.uses}
+    for label in (label for label in parts if parts[label] and label not in inner):
+        axes = _Axes(context, (x for fact, _ in parts[label] for x in (fact.small, fact.big)))
+        moves = [
+            move
+            for fact, power in parts[label]
+            if power
+            for move in _moves(axes, fact, power, context.expectations)
+        ]
+        start = _board(
+            peg
+            for move in moves
+            for peg in (*move.taken, *([(move.put[0], -move.put[1])] if move.put else []))
+        )
+        name = "" if label == f"S{len(steps)}" else f"Step {label[1:]}"
+        if start:
+            yield Game(
+                axes.written, start, context.expectations, _in_legal_order(start, moves), (), name
+            )
+
+
+def _moves(axes: _Axes, fact: Fact, power: Fraction, expectations: bool) -> Iterator[Move]:
+    """One Hölder step, two pegs at a time."""
+    sources = [(point, weight * power) for point, weight in axes.pegs(fact.big)]
+    mass = sum((weight for _, weight in sources), Fraction(0))
+    sources += [(axes.origin, power - mass)] * (expectations and mass < power)
+    if not sources:
+        return
+    joined, *others = sources
+    for other in others:
+        weight = joined[1] + other[1]
+        mean = tuple(
+            (a * joined[1] + b * other[1]) / weight
+            for a, b in zip(joined[0], other[0], strict=True)
+        )
+        if other[0] != joined[0]:
+            yield Move("holder", (joined, other), (mean, weight))
+        joined = mean, weight
+    target = axes.pegs(fact.small)[0][0] if fact.small != ONE else None
+    if expectations or (target is not None and mass == power):
+        return
+    if target is not None and target != axes.origin:
+        yield Move("monotonicity", ((target, -power),), (joined[0], -mass))
+    else:
+        yield Move("length", ((axes.origin, mass - power * (target is not None)),), None)
+
+
+def _in_legal_order(start: Board, moves: list[Move]) -> list[Move]:
+    """Where no move is legal, one borrows weight that a later one returns, which is as sound."""
+    for cancel_first in (True, False):
+        board, ordered, pending, legal = start, [], list(moves), True
+        while pending:
+            move = max(pending, key=partial(_appeal, board, cancel_first))
+            pending.remove(move)
+            ordered.append(move)
+            board, legal = move.after(board), legal and move.is_legal(board)
+        if legal:
+            break
+    return ordered
+
+
+def _appeal(board: Board, cancel_first: bool, move: Move) -> tuple[bool, bool, bool]:
+    """A player cancels what can be, and lines up the negative pegs. The first can backfire."""
+    cancels = move.put is None or board.get(move.put[0], 0) * move.put[1] < 0
+    return move.is_legal(board), cancels and cancel_first, move.kind == "monotonicity"
+
+
+def _lost(refutation: Refutation) -> Iterator[Game]:
+    statement = refutation.statement
+    context = Context.of(statement, range(1, len(statement.hypotheses) + 1))
+    fact, spell = context.fact(statement.claim[refutation.link - 1]), Speller(context)
+    family = refutation.family and Valuation.of(statement, refutation.family, family=True)
+
+    def degree(reader: Numbers, product: Poly) -> Fraction:
+        return reader.degree(reader.value(spell(product)))
+
+    needs, resources = (
+        magnitude(side).terms() for side in (_opened(context, fact.small), fact.big)
+    )
+    if family and needs:
+        needs = [max(needs, key=lambda need: degree(family.entries[0], need))]
+    if len(needs) != 1 or len(resources) != 1:
+        return
+    ratio = quotient(resources[0], needs[0])
+    sums = {a: e for a, e in ratio.single()[0].items() if a.kind in ("sum", "E")}
+    if not sums or any(a.parts and a not in sums and not a.constant for a in ratio.atoms()):
+        return
+    product = power_product(
+        (context.over_entries(a.kind, magnitude(a.parts[0])), e) for a, e in sums.items()
+    )
+    axes = _Axes(context, [product])
+    pegs = axes.pegs(product)
+    pegs += [(axes.origin, -sum((w for _, w in pegs), Fraction(0)))] * context.expectations
+    escapes = [
+        Escape(entry.degree(count), tuple(entry.degree(entry.value(x)) for x in axes.written))
+        for entry, count in (zip(family.entries, family.counts, strict=True) if family else ())
+    ]
+    yield Game(axes.written, _board(pegs), context.expectations, (), escapes)
+
+
+def _opened(context: Context, side: Poly) -> Poly:
+    """A sum over several terms is several sums, unless opening it would subtract."""
+    expanded = context.expand(side)
+    return expanded if all(c > 0 for c in expanded.values()) else side

@@ -1,0 +1,1 @@
+"""The peg board and the derivation graph, as SVG and TikZ."""

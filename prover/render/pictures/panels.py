@@ -1,0 +1,18 @@
+"""Which pictures a result gets."""
+
+from prover.kernel.certificate import Cases, Outcome, Proof
+from prover.render.game import games
+from prover.render.pictures.board import panels, plane
+from prover.render.pictures.derivation import derivation_panels
+from prover.render.pictures.scene import Scene
+
+
+def scenes(outcome: Outcome) -> list[Scene]:
+    """The boards if each fits a plane, or else the derivation graph of a proof."""
+    found = [(game, plane(game)) for game in games(outcome)]
+    if found and all(coordinates is not None for _, coordinates in found):
+        return [scene for game, coordinates in found for scene in panels(game, coordinates or [])]
+    if isinstance(outcome, Proof | Cases):
+        return derivation_panels(outcome)
+    why = "its pegs lie in no plane" if found else "it is not a refuted product of sums"
+    return [Scene(300, 0, f"There is no board to draw: {why}.")]
