@@ -122,6 +122,7 @@ def _find(statement: Statement, op: str, bounds: list[Bound]) -> str:
             bounds.append(
                 Bound(dict(zip(map(show, given), corner, strict=True)), Result(best.proof))
             )
+            reason = reason or ("" if best.sharp else "no instance was found to attain a constant")
         else:
             reason = reason or "signs or zeros are in the way"
     return reason

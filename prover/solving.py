@@ -72,7 +72,8 @@ class Solution(Pages):
         if self.verdict == "none":
             parts = ["No choice of ", *(unknowns or ["constant"]), " makes it true."]
         elif self.verdict == "unknown":
-            parts = [*["It needs ", *conditions, ". "] * bool(conditions), self.reason]
+            parts = ["It needs ", *conditions, ". "] if conditions else []
+            parts.append(self.reason)
         elif not conditions:
             parts = ["It holds for all ", *unknowns, "."] if names else ["It holds."]
         lead = {"solved": "Solved.", "none": "No solution.", "unknown": "Unknown."}[self.verdict]

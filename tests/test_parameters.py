@@ -9,7 +9,7 @@ import pytest
 from generators import CASES, notation_cases
 from oracle import confirm_refutation
 
-from prover import CertificateError, InputError, check, prove
+from prover import CertificateError, ContradictionError, InputError, check, prove
 
 TRUE = [(c["statement"], *c["assume"]) for c in CASES if c["tier"] == "parameters" and c["holds"]]
 TRUE += [(s, *a) for expected, s, a in notation_cases("parameters") if expected == "proved"]
@@ -114,6 +114,16 @@ def test_holder_is_one_step_in_the_users_letters():
     assert result.at(p=3, q="3/2").statement == "sum(x*y) <= sum(x^3)^(1/3) * sum(y^(3/2))^(2/3)"
     with pytest.raises(InputError, match="don't meet"):
         result.at(p=3, q=3)
+
+
+def test_minkowski_in_sums():
+    assert prove("sum((x + y)^p)^(1/p) <= sum(x^p)^(1/p) + sum(y^p)^(1/p)", "p >= 1").at(p=1)
+
+
+@pytest.mark.parametrize("assume", [["p*q == 0", "1/p + 1/q == 1"], ["q > 1", "q <= 1"]])
+def test_contradictory_hypotheses(assume):
+    with pytest.raises(ContradictionError):
+        prove("sum(x^p) <= sum(x)^p", assume)
 
 
 def test_a_hard_statement_ends_as_unknown():

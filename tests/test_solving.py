@@ -28,6 +28,7 @@ THIRD = Fraction(1, 3)
         ("E[|X|] <= E[X^2]^a", (), [], ["a == 1/2"]),
         ("sum(x) <= n^a * n^b * max(x)", (), [], ["a + b >= 1"]),
         ("sum(x^2) <= sum(x)^a * sum(x^4)^b", (), ["b > 0"], ["a + 4*b == 2", "b <= 1/3", "b > 0"]),
+        ("sum(x)^2 <= n^a * sum(x^2)", "a", ["n >= 2"], ["a >= 1"]),
         ("c * sum(x*y) <= sum(x^2) + sum(y^2)", "c", [], ["c <= 2"]),
         ("sum(x)^2 < C * n * sum(x^2)", "C", [], ["C > 1"]),
         ("3*sum(x) <= C * n^a * max(x)", "a C", [], ["a >= 1", "C >= 3"]),
@@ -65,6 +66,26 @@ def test_solve_says_when_there_is_no_answer_or_only_part_of_one():
     ]:
         with pytest.raises(InputError):
             solve(statement, unknowns)
+
+
+@pytest.mark.parametrize(
+    ("statement", "unknowns", "assume", "needed"),
+    [
+        ("mean(x) <= c * max(x)", "c", "x real", ["c >= 1"]),
+        ("sum(x) < c * sum(x)", "c", "x >= 0", ["c > 1"]),
+        ("sum(x)^2 <= c * n^a * sum(x^2)", "a, c", "n <= 4", []),
+        ("sum(x)^2 <= c * n^a * sum(x^2)", "a, c", "n >= 2", ["a >= 1"]),
+    ],
+)
+def test_a_best_constant_is_not_mistaken_for_the_whole_set(statement, unknowns, assume, needed):
+    solution = solve(statement, unknowns, assume)
+    assert (solution.verdict, solution.conditions) == ("unknown", needed)
+
+
+def test_bounds_on_an_unknown_cut_the_set_but_make_no_best_choice():
+    statement = "sum(x)^2 <= n^a * sum(x^2)"
+    assert [corner.values for corner in solve(statement, assume="a <= 3").corners] == [{"a": 1}]
+    assert solve(statement, assume="a < 1").verdict == "none"
 
 
 def test_bound():

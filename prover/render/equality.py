@@ -154,8 +154,8 @@ def _proportions(writer: ProofWriter, constant: list[Poly]) -> list[list[Inline]
     ]
     if all(is_fixed(x) for row in rows for x in row):
         rows = [tuple(x * lcm(*(y.denominator for y in row)) for x in row) for row in echelon(rows)]
-    elif len(axes) == 1 and any(x > 0 or x < 0 for (x,) in rows):
-        rows = [(Fraction(1),)]
+    else:
+        rows = list(map(_without_common_factor, rows))
     conditions: list[list[Inline]] = []
     for row in dict.fromkeys(rows):
         pairs = [(atom, power) for atom, power in zip(axes, row, strict=True) if power]
@@ -166,3 +166,10 @@ def _proportions(writer: ProofWriter, constant: list[Poly]) -> list[list[Inline]
             [first, " is proportional to ", *second] if second else [first, " is constant"]
         )
     return conditions
+
+
+def _without_common_factor(row: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
+    """x^(p + 1) is proportional to y^(p + 1) just where x is to y."""
+    first = next(x for x in row if x)
+    divided = tuple(x / first for x in row)
+    return divided if (first > 0 or first < 0) and all(map(is_fixed, divided)) else row

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from prover.kernel.algebra import ONE, Poly, quotient
+from prover.kernel.balls import eventual_sign
 from prover.kernel.certificate import Proof, Refutation, Undecided
 from prover.kernel.syntax import AGGREGATES, Expr, Relation, Statement
 from prover.kernel.valuation import Numbers, Valuation
@@ -59,6 +60,10 @@ def best_constant(statement: Statement) -> Constant | Refutation | Undecided:
             found = decide(scaled(statement, ratio))
             if isinstance(found, Proof):
                 return Constant(ratio, found, sharp=True)
+    if eventual_sign(enough - ONE) == 1 and isinstance(
+        found := decide(scaled(statement, ONE)), Proof
+    ):
+        return Constant(ONE, found, sharp=False)
     found = decide(scaled(statement, enough))
     return Constant(enough, found if isinstance(found, Proof) else rough, sharp=False)
 

@@ -133,7 +133,7 @@ class Outer:
             if isinstance(outcome, Proof):
                 proved.add(point)
             elif isinstance(outcome, Undecided):
-                return outcome.reason
+                return "some exponents could be neither proved nor refuted"
             elif not self.exclude(polyhedron, outcome, point):
                 return "it fails by a sign or a zero, which no exponent changes"
         return "the set has too many faces"

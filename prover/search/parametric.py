@@ -1,7 +1,6 @@
 """Statements with parameters: prove at a sample, lift the proof to a case, and sample the rest."""
 
 import random
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -10,30 +9,25 @@ from typing import Any
 from flint import fmpq_mpoly
 
 from prover.errors import CertificateError, ContradictionError, InputError
-from prover.kernel.algebra import ONE
 from prover.kernel.certificate import (
     Cases,
     Proof,
     Refutation,
     Undecided,
-    goals,
     verify,
     verify_steps,
 )
 from prover.kernel.context import Context
 from prover.kernel.ratios import is_fixed
 from prover.kernel.region import Region, is_empty
-from prover.kernel.rules import Step, check_step
 from prover.kernel.syntax import Relation, Statement
 from prover.language import build
 from prover.language.parameters import kept_hypotheses, spell_condition, statement_at
 from prover.language.printing import show_relation
 from prover.search.decide import decide
 from prover.search.floats import at_sample
-from prover.search.knowledge import Knowledge
-from prover.search.lemmas import Lemma, stated, to_steps, worded
+from prover.search.lifting import all_hypotheses, lifted_proof
 from prover.search.sampling import Point, Sampled, as_value, factors, interior, roundings, sample
-from prover.search.tactics import Prover
 
 _MOST_CASES = 60
 _FAILURES = 8
@@ -45,17 +39,28 @@ def decide_for_all(statement: Statement) -> Cases | Refutation | Undecided:
     return _Cover(statement).run()
 
 
+def _region(statement: Statement) -> Region:
+    """Raises ContradictionError for hypotheses that plainly leave nothing to prove."""
+    names = set(statement.parameters)
+    others = tuple(h for h in statement.hypotheses if not names & set(h.names()))
+    if others:
+        nothing = Relation(build.number(0), "<=", build.number(1))
+        decide(replace(statement, claim=(nothing,), hypotheses=others), thorough=False)
+    with suppress(CertificateError):
+        if not is_empty((region := Region(statement, statement.hypotheses)).formula):
+            return region
+    given = filter(statement.bounds_parameters, statement.hypotheses)
+    signs = [x for x in statement.parameters if statement.scalars[x] != "real"]
+    listed = [*map(show_relation, given), *(f"{x} {statement.scalars[x]}" for x in signs)]
+    raise ContradictionError(f"the hypotheses are contradictory: {'; '.join(listed)}")
+
+
 class _Cover:
     def __init__(self, statement: Statement) -> None:
         self.statement, self.rng = statement, random.Random(0)
-        self.region = Region(statement, statement.hypotheses)
+        self.region = _region(statement)
         self.cases: list[Proof] = []
         self._tried: set[tuple[object, ...]] = set()
-        if is_empty(self.region.formula):
-            given = filter(statement.bounds_parameters, statement.hypotheses)
-            signs = [x for x in self.region.names if statement.scalars[x] != "real"]
-            listed = [*map(show_relation, given), *(f"{x} {statement.scalars[x]}" for x in signs)]
-            raise ContradictionError(f"the hypotheses are contradictory: {'; '.join(listed)}")
 
     def run(self) -> Cases | Refutation | Undecided:
         failures, stuck = 0, None
@@ -103,7 +108,11 @@ class _Cover:
         with suppress(CertificateError, InputError, ZeroDivisionError):
             region = Sampled(self.statement, equations, point)
             context = Context(self.statement, self.statement.hypotheses, region)
-            proof = self._ordinary(point) if all(map(is_fixed, region.values)) else _lifted(context)
+            proof = (
+                self._ordinary(point)
+                if all(map(is_fixed, region.values))
+                else lifted_proof(context)
+            )
             if proof:
                 region = Sampled(self.statement, equations, point)
                 verify_steps(proof, Context(self.statement, self.statement.hypotheses, region))
@@ -120,7 +129,7 @@ class _Cover:
             f"H{new}": f"H{k}" for new, k in enumerate(kept_hypotheses(self.statement, values), 1)
         }
         steps = [replace(x, uses=tuple(labels.get(u, u) for u in x.uses)) for x in proof.steps]
-        return Proof(self.statement, tuple(steps), _all_hypotheses(self.statement), proof.constant)
+        return Proof(self.statement, tuple(steps), all_hypotheses(self.statement), proof.constant)
 
     def _widened(
         self, proof: Proof, equations: tuple[Relation, ...], signs: list[tuple[fmpq_mpoly, str]]
@@ -187,45 +196,11 @@ class _Cover:
     def _obstacle(self, point: Point | None) -> str:
         values = zip(self.region.names, point or (), strict=False)
         where = ", ".join(f"{name} = {value}" for name, value in values)
-        proved = " or ".join(" and ".join(map(show_relation, case.when)) for case in self.cases[:5])
+        cases = (" and ".join(map(show_relation, case.when)) for case in self.cases)
+        proved = " or ".join(list(dict.fromkeys(cases))[:5])
         parts = [f"it is proved where {proved}"] * bool(proved)
         parts += [f"no proof for all parameters was found around {where}"] * bool(where)
         return "; ".join([*parts, "no counterexample was found at the values that were tried"])
-
-
-def _lifted(context: Context) -> Proof | None:
-    """A proof by the boards alone, whose solutions come as functions of the parameters."""
-    statement, knowledge = context.statement, Knowledge(context)
-    prover = Prover(knowledge, lambda _: True)
-    for factor in _constants(prover):
-        written = factor and knowledge.spell(factor)
-        lemmas = [_prove(prover, goal) for goal in goals(statement, written)]
-        if len(found := [lemma for lemma in lemmas if lemma]) == len(lemmas):
-            return Proof(
-                statement, tuple(to_steps(context, found)[0]), _all_hypotheses(statement), written
-            )
-    return None
-
-
-def _constants(prover: Prover) -> Iterator[Any]:
-    links = [link for link in prover.context.statement.claim if link.up_to_constant]
-    yield ONE if links else None
-    for fact in map(prover.context.fact, links):
-        found = (x.constant() for x in prover.comparisons(fact.small, fact.big, cancel=False))
-        yield from filter(None, found)
-
-
-def _prove(prover: Prover, goal: Relation) -> Lemma | None:
-    with suppress(CertificateError):
-        check_step(prover.context, Step("triangle", goal), [])
-        return stated(prover.context, "triangle", goal)
-    fact = prover.context.fact(goal)
-    lemma = prover.directly(fact.small, fact.op, fact.big)
-    return lemma and worded(lemma, goal)
-
-
-def _all_hypotheses(statement: Statement) -> tuple[int, ...]:
-    return tuple(range(1, len(statement.hypotheses) + 1))
 
 
 def _sign(factor: fmpq_mpoly, region: Sampled) -> str:

@@ -54,10 +54,13 @@ class Polyhedron:
         """The face on which one of its cuts is an equation."""
         return frozenset(ray for ray in self._rays if not _dot(cut, ray))
 
+    def lies_on(self, cut: Vector) -> bool:
+        return len(self.touches(cut)) == len(self._rays)
+
     def description(self) -> tuple[list[Vector], list[Vector]]:
         """Independent equations, and the inequalities that are needed beside them."""
         touched = {cut: self.touches(cut) for cut in self._cuts}
-        flat = [cut for cut, rays in touched.items() if len(rays) == len(self._rays)]
+        flat = list(filter(self.lies_on, touched))
         # With the constant last, the unknowns are the pivots.
         equations = [(row[-1], *row[:-1]) for row in echelon([(*c[1:], c[0]) for c in flat])]
         faces = {rays: cut for cut, rays in touched.items() if cut not in flat}

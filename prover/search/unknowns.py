@@ -44,6 +44,13 @@ class Unknowns:
         self.factor, *others = [name for name in names if name not in self.exponents] or [""]
         if others:
             raise InputError(f"can solve for one constant only, not for {', '.join(names)}")
+        if self.factor and (
+            statement.scalars[self.factor] != "positive"
+            or any(self.factor in h.names() for h in statement.hypotheses)
+        ):
+            raise InputError(
+                f"the constant {self.factor} is positive, and takes no other hypothesis"
+            )
         # Odd whole numbers keep each sum in sight, and its sign.
         start = tuple(Fraction(3 + 2 * j) for j in range(len(self.exponents)))
         self.outer = Outer(self._at, start)
@@ -66,14 +73,16 @@ class Unknowns:
         for cut in given:
             polyhedron.cut(cut)
         obstacle = self.outer.carve(polyhedron)
-        if not polyhedron.corners:
-            return Answer(is_empty=True)
         strict = [cut for cut, is_strict in given.items() if is_strict and polyhedron.touches(cut)]
+        if not polyhedron.corners or any(map(polyhedron.lies_on, strict)):
+            return Answer(is_empty=True)
         answer = Answer(list(_conditions(polyhedron, self.exponents, strict)))
         if obstacle:
             return replace(answer, obstacle=f"More may be needed: {obstacle}.")
         corners = sorted(polyhedron.corners)
-        corners = [x for x in corners if all(violates(x, _opposite(c)) for c in strict)] or corners
+        # A corner that only the user's own bounds make is not a best one.
+        inner = [_opposite(cut) for cut in given if not polyhedron.lies_on(cut)]
+        corners = [x for x in corners if all(violates(x, cut) for cut in inner)] or corners[:1]
         if self.factor or self.statement.claim[0].up_to_constant:
             return self._with_constant(answer, corners)
         return self._as_written(answer, corners)
@@ -84,7 +93,7 @@ class Unknowns:
             if self._fails_whatever_the_exponents(found):
                 return Answer(is_empty=True)
             if not isinstance(found, Proof):
-                obstacle = "For positive numbers, those suffice up to a constant factor."
+                obstacle = "The exact set turns on constants, signs or zeros."
                 return replace(answer, obstacle=obstacle)
             answer.corners.append((dict(zip(self.exponents, point, strict=True)), found))
         return _with_proof(answer, self.statement)
@@ -100,20 +109,16 @@ class Unknowns:
         if not all(x.sharp and x.value == value for x in constants):
             return replace(answer, obstacle="The constant below suffices, but may not be the best.")
         answer.constant = Speller(Numbers({}))(value if self.turn > 0 else quotient(ONE, value))
-        answer.proof = constants[0].proof
         if self.exponents:
-            whole = statement_at(self.statement, {self.factor: Fraction(1)} if self.factor else {})
-            answer = _with_proof(answer, tidied(scaled(whole, value)))
             short = scaled(self._at(corners[0]), value.scaled(Fraction(999_999, 10**6)))
-            if not (answer.obstacle or self._fails_whatever_the_exponents(decide(short))):
-                return replace(
-                    answer, obstacle="The constant below is best at those exponents only."
-                )
-        if self.factor:
-            op = (">" if self.turn > 0 else "<") + "=" * (not self.statement.claim[0].strict)
-            assert answer.constant is not None
-            answer.conditions.append(Relation(build.name(self.factor), op, answer.constant))
-        return answer
+            if not self._fails_whatever_the_exponents(decide(short)):
+                obstacle = "The constant below is the best at those exponents, if not at others."
+                return replace(answer, obstacle=obstacle)
+        if not self.factor:
+            return _with_proof(answer, tidied(scaled(self.statement, value)))
+        op = (">" if self.turn > 0 else "<") + "=" * (not self.statement.claim[0].strict)
+        answer.conditions.append(Relation(build.name(self.factor), op, answer.constant))
+        return _with_proof(answer, self.statement)
 
     def _fails_whatever_the_exponents(self, outcome: Outcome) -> bool:
         instance = outcome.counterexample if isinstance(outcome, Refutation) else None
@@ -130,12 +135,13 @@ def tidied(statement: Statement) -> Statement:
 
 def _with_proof(answer: Answer, whole: Statement) -> Answer:
     added = [x for x in answer.conditions if x not in whole.hypotheses]
-    found = decide_for_all(replace(whole, hypotheses=(*whole.hypotheses, *added)))
-    if isinstance(found, Cases):
+    whole = replace(whole, hypotheses=(*whole.hypotheses, *added))
+    found = decide_for_all(whole) if whole.parameters else decide(whole)
+    if isinstance(found, Proof | Cases):
         return replace(answer, proof=found)
     if isinstance(found, Refutation):
-        return replace(answer, obstacle="It also fails at some exponents that meet these.")
-    return replace(answer, obstacle="The corners below are proved, but not the whole set at once.")
+        return replace(answer, obstacle="That is not enough: it also fails at some such values.")
+    return replace(answer, obstacle="The best choice is proved, but not the whole set at once.")
 
 
 def _side_of(name: str, once: Statement, twice: Statement) -> int:
