@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, cast
 
 from prover.errors import CertificateError, InputError, TooLargeError
+from prover.kernel import sizes
 from prover.kernel.algebra import LENGTH, ONE, Atom, Monomial, Poly, alone, term, total
 from prover.kernel.balls import eventual_sign
 from prover.kernel.meaning import Meaning
@@ -40,6 +41,7 @@ class Context(Meaning):
         self, statement: Statement, hypotheses: Iterable[Relation], region: "Region | None" = None
     ) -> None:
         """With parameters, every reading holds throughout ``region``."""
+        super().__init__()
         self.statement, self.region = statement, region
         self.expectations = statement.has_expectation
         self.definitions: dict[str, Expr] = {}
@@ -55,6 +57,7 @@ class Context(Meaning):
         hypotheses = list(hypotheses)
         for hypothesis in hypotheses:
             self._define(hypothesis)
+        sizes.check_definitions(self.definitions)
         # A sign learned late simplifies what was read early, so read until nothing is new.
         signs_known = -1
         while signs_known < len(self._signs):
@@ -94,6 +97,14 @@ class Context(Meaning):
         if (poly := self._values.get(expr)) is None:
             poly = self._values[expr] = super().value(expr)
         return poly
+
+    def add(self, terms: list[Poly], at: Expr) -> Poly:
+        sizes.check_denominator((c for poly in terms for c in poly.values()), at.place)
+        return super().add(terms, at)
+
+    def product(self, factors: list[Poly]) -> Poly:
+        sizes.check_product(next(iter(poly.values())) for poly in factors if poly)
+        return super().product(factors)
 
     # Names and aggregates
 

@@ -10,10 +10,12 @@ from math import gcd, lcm
 
 from prover import limits
 from prover.errors import CertificateError, InputError, TooLargeError
+from prover.kernel import sizes
 from prover.kernel.algebra import (
     ONE,
     ZERO,
     Atom,
+    Monomial,
     Poly,
     alone,
     constant,
@@ -25,8 +27,15 @@ from prover.kernel.algebra import (
 from prover.kernel.ratios import is_fixed
 from prover.kernel.syntax import Expr
 
+_TOO_MANY_PRODUCTS = f"multiplying out a term takes over {limits.EXPANSION_PRODUCTS:,} products"
+
 
 class Meaning(ABC):
+    def __init__(self) -> None:
+        # How many more products the term being multiplied out may take, and those that ran out.
+        self._products_left: int | None = None
+        self._too_large: set[Monomial] = set()
+
     @abstractmethod
     def name(self, expr: Expr) -> Poly: ...
 
@@ -61,7 +70,7 @@ class Meaning(ABC):
             case "name":
                 return self.name(expr)
             case "add":
-                return total(self.value(arg) for arg in args)
+                return self.add([self.value(arg) for arg in args], expr)
             case "neg":
                 return -self.value(args[0])
             case "mul":
@@ -69,7 +78,10 @@ class Meaning(ABC):
             case "inv":
                 return self.power(self.value(args[0]), Fraction(-1), expr)
             case "pow":
-                return self.power(self.value(args[0]), self.exponent(args[1]), expr)
+                raised = self.power(self.value(args[0]), self.exponent(args[1]), expr)
+                for exponent in (e for monomial in raised for e in monomial.values()):
+                    sizes.check_number(exponent, expr.place)
+                return raised
             case "abs":
                 return magnitude(self.group(self.value(args[0])))
             case "sum" | "E" | "max" | "min":
@@ -103,6 +115,9 @@ class Meaning(ABC):
             message = "expected a rational exponent of moderate size"
             raise InputError(message, expr.place)
         return value
+
+    def add(self, terms: list[Poly], at: Expr) -> Poly:
+        return total(terms)
 
     def product(self, factors: list[Poly]) -> Poly:
         """A rational factor is distributed over a sum; any other leaves it in brackets."""
@@ -198,6 +213,25 @@ class Meaning(ABC):
         monomial, coefficient = part.single()
         if not any(atom.has_brackets for atom in monomial):
             return part
+        if monomial in self._too_large:
+            raise TooLargeError(_TOO_MANY_PRODUCTS)
+        if self._products_left is not None:
+            return self._multiplied_out(monomial, coefficient)
+        self._products_left = limits.EXPANSION_PRODUCTS
+        try:
+            return self._multiplied_out(monomial, coefficient)
+        except TooLargeError:
+            self._too_large.add(monomial)
+            raise
+        finally:
+            self._products_left = None
+
+    def _spend(self, products: int) -> None:
+        self._products_left = (self._products_left or 0) - products
+        if self._products_left < 0:
+            raise TooLargeError(_TOO_MANY_PRODUCTS)
+
+    def _multiplied_out(self, monomial: Monomial, coefficient: Fraction) -> Poly:
         closed = [(a, e) for a, e in monomial.items() if not (a.of or a).parts]
         result = term(coefficient, closed)
         for atom in dict.fromkeys(a.of or a for a in monomial if (a.of or a).parts):
@@ -209,10 +243,12 @@ class Meaning(ABC):
             )
             if whole and has_sign == bool(power % 2 and not sign):
                 for _ in range(int(power)):
+                    self._spend(len(result) * len(opened))
                     result *= opened.scaled(Fraction(sign or 1))
                     if len(result) > limits.EXPANDED_TERMS:
                         raise TooLargeError(f"expands to over {limits.EXPANDED_TERMS:,} terms")
             elif grouped := self.group(opened):
+                self._spend(len(result) + len(opened))
                 result *= power_product([(grouped, power)])
                 result *= sign_part(grouped) if has_sign else ONE
             elif power > 0:

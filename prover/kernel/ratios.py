@@ -78,6 +78,9 @@ def ratio(above: fmpq_mpoly, below: fmpq_mpoly, region: Signs) -> Fraction:
     size = max(len(above), len(below)), max(above.total_degree(), below.total_degree())
     if size[0] > limits.EXPONENT_TERMS or size[1] > limits.EXPONENT_DEGREE:
         raise TooLargeError("an exponent is too complicated")
+    for coefficient in (*above.coeffs(), *below.coeffs()):
+        if coefficient.height_bits() > limits.EXPONENT_DIGITS * 10 // 3:
+            raise TooLargeError("a number in an exponent is too large")
     common = above.gcd(below) * below.leading_coefficient()
     above, below = above / common, below / common
     if above.is_constant() and below.is_constant():

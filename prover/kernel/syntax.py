@@ -101,6 +101,16 @@ class Relation:
         return self.left.is_rational_in(names) and self.right.is_rational_in(names)
 
 
+def check_counts(links: int = 0, hypotheses: int = 0, names: int = 0) -> None:
+    for count, limit, what in (
+        (links, limits.LINKS, "links in its chain"),
+        (hypotheses, limits.HYPOTHESES, "hypotheses"),
+        (names, limits.NAMES, "names"),
+    ):
+        if count > limit:
+            raise TooLargeError(f"the statement has more than {limit:,} {what}")
+
+
 @dataclass(frozen=True)
 class Statement:
     """Every link of ``claim`` holds wherever the hypotheses do and all of it is defined.
@@ -122,6 +132,9 @@ class Statement:
     readings: dict[object, object] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
+
+    def __post_init__(self) -> None:
+        check_counts(len(self.claim), len(self.hypotheses), len(self.sequences) + len(self.scalars))
 
     def walk(self) -> Iterator[Expr]:
         for relation in self.claim + self.hypotheses:

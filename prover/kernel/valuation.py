@@ -20,6 +20,7 @@ from prover.kernel.syntax import Domain, Expr, Relation, Statement
 
 GROWING = Atom("name", label="t")
 
+_SETTLING_DEPTH = 10
 _ALLOWED_SIGNS = {"<=": (0, 1), "<": (1,), "==": (0,), "!=": (-1, 1)}
 _DOMAIN_SIGNS: dict[Domain, tuple[int, ...]] = {
     "positive": (1,),
@@ -48,7 +49,9 @@ class Numbers(Meaning):
     """Reads an expression in which each name has a value, and every sign is decided."""
 
     def __init__(self, names: Mapping[str, Poly], whole: "Valuation | None" = None) -> None:
+        super().__init__()
         self.names, self.whole = names, whole
+        self._settling: set[Poly] = set()
         self._powers: dict[Expr, Poly] = {}
 
     def value(self, expr: Expr) -> Poly:
@@ -92,6 +95,16 @@ class Numbers(Meaning):
         """An equal form in which the leading terms don't cancel, if multiplying out gives one."""
         if len(poly) <= 1 or poly.unsigned or eventual_sign(poly, PRECISIONS[:2]) is not None:
             return poly
+        # Multiplying out puts brackets back, whose signs may lead here again.
+        if poly in self._settling or len(self._settling) > _SETTLING_DEPTH:
+            raise CertificateError("a sign can't be decided")
+        self._settling.add(poly)
+        try:
+            return self._over_one_divisor(poly)
+        finally:
+            self._settling.remove(poly)
+
+    def _over_one_divisor(self, poly: Poly) -> Poly:
         divisors = [
             (atom, min(monomial.get(atom, Fraction(0)) for monomial in poly))
             for atom in poly.atoms()

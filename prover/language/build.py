@@ -5,8 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
+from prover import limits
 from prover.errors import Place
 from prover.kernel.syntax import Expr, Relation
+
+_TOO_LONG = 10**limits.DIGITS
 
 
 def number(value: Fraction | int, place: Place | None = None) -> Expr:
@@ -49,7 +52,11 @@ def mul(factors: Iterable[Expr]) -> Expr:
     if first.op == "inv":
         first, rest = number(1, first.place), [first, *rest]
     while first.op == "number" and rest and rest[0].op == "inv" and rest[0].args[0].value:
-        first = number(first.value / rest.pop(0).args[0].value, first.place)
+        quotient = first.value / rest[0].args[0].value
+        # A longer number could be printed, but not read again.
+        if max(quotient.as_integer_ratio()) >= _TOO_LONG:
+            break
+        first, rest = number(quotient, first.place), rest[1:]
     return call("mul", first, *rest) if rest else first
 
 

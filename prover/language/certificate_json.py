@@ -41,14 +41,14 @@ class _Block(_Strict):
 
 
 class _Instance(_Strict):
-    blocks: list[_Block]
+    blocks: Annotated[list[_Block], msgspec.Meta(max_length=limits.BLOCKS)]
     scalars: dict[_Name, str]
 
 
 class _Header(_Strict, tag_field="verdict"):
     version: Literal[1]
     statement: str
-    assume: list[str]
+    assume: Annotated[list[str], msgspec.Meta(max_length=limits.HYPOTHESES)]
     sequences: dict[_Name, Domain]
     scalars: dict[_Name, Domain]
     length: _Name
@@ -57,7 +57,7 @@ class _Header(_Strict, tag_field="verdict"):
 
 
 class _Case(_Strict, kw_only=True):
-    when: list[str]
+    when: Annotated[list[str], msgspec.Meta(max_length=limits.HYPOTHESES)]
     used: list[_Label]
     constant: str | None = None
     steps: list[_Step]
@@ -67,7 +67,7 @@ class _Proved(_Header, tag="proved", kw_only=True):
     used: list[_Label] | None = None
     constant: str | None = None
     steps: list[_Step] | None = None
-    cases: list[_Case] | None = None
+    cases: Annotated[list[_Case], msgspec.Meta(max_length=limits.CASES)] | None = None
 
 
 class _Refuted(_Header, tag="refuted", kw_only=True):
@@ -147,6 +147,8 @@ def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Cases | Ref
         instance = _read_instance(record.counterexample, "the counterexample")
         family = _read_instance(record.family, "the family")
         return Refutation(statement, int(record.link), instance, family)
+    if sum(len(case.steps or ()) for case in record.cases or [record]) > limits.STEPS:
+        raise CertificateError(f"a proof has at most {limits.STEPS:,} steps")
     if record.cases is None:
         return _read_steps(statement, record, [])
     if (record.used, record.constant, record.steps) != (None, None, None):
@@ -179,16 +181,26 @@ def _decode(certificate: str | bytes | Mapping[str, object]) -> _Proved | _Refut
     data: object = certificate
     try:
         if isinstance(certificate, str | bytes):
-            if len(certificate) > limits.CERTIFICATE_CHARACTERS:
-                raise CertificateError(f"over {limits.CERTIFICATE_CHARACTERS:,} characters long")
+            _check_size(certificate)
             data = json.loads(certificate, object_pairs_hook=_without_repeats)
         version = data.get("version") if isinstance(data, Mapping) else None
         if isinstance(version, int) and version > VERSION:
             raise CertificateError(f"format version {version} needs a newer pegprover")
         record: _Proved | _Refuted | _Unknown = msgspec.convert(data, _Proved | _Refuted | _Unknown)
+        if data is certificate:
+            _check_size(msgspec.json.encode(record))
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise CertificateError(re.sub(r"[^ -~]", "?", f"not a certificate: {error}")) from None
     return record
+
+
+def _check_size(text: str | bytes) -> None:
+    """Before it is parsed: what follows each mark takes hundreds of bytes."""
+    if len(text) > limits.CERTIFICATE_CHARACTERS:
+        raise ValueError(f"over {limits.CERTIFICATE_CHARACTERS:,} characters long")
+    data = text.encode("utf-8", "replace") if isinstance(text, str) else text
+    if len(data) - len(data.translate(None, b"+-*/^,([{")) > limits.CERTIFICATE_MARKS:
+        raise ValueError(f"over {limits.CERTIFICATE_MARKS:,} operators, brackets and commas")
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

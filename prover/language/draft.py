@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from prover.errors import InputError
-from prover.kernel.syntax import Domain, Expr, Relation, Statement
+from prover.kernel.syntax import Domain, Expr, Relation, Statement, check_counts
 from prover.language import build, defaults, doubts, subsets, vocabulary
 from prover.language.ranges import INDEX, LENGTH, Layout, Ranges
 
@@ -50,6 +50,7 @@ class Draft:
 
     def finish(self) -> Statement:
         names = {name for relation in self.claim + self.hypotheses for name in relation.names()}
+        check_counts(len(self.claim), len(self.hypotheses), len(names - {LENGTH, INDEX}))
         layout = self.ranges.settle(names)
         index = self._index_letter({*names, layout.length})
         self._fill_in(layout, index, names)
@@ -115,6 +116,6 @@ class Draft:
             is_sign = hypothesis.op in ("<", "<=", ">", ">=") and build.literal(small) == 0
             if is_sign and big.op == "name" and big.name in variables and big.name not in defined:
                 self.declare(big, "positive" if hypothesis.strict else "nonnegative")
-            elif hypothesis not in hypotheses:
+            else:
                 hypotheses.append(hypothesis)
-        return hypotheses
+        return list(dict.fromkeys(hypotheses))

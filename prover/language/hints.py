@@ -8,6 +8,7 @@ from prover.kernel.syntax import Statement
 from prover.kernel.valuation import Valuation
 from prover.language import defaults
 
+_INDEX_LETTERS = frozenset("ijk")
 _LENGTH_LETTERS = frozenset("d k m D K L M N T".split())
 
 
@@ -49,7 +50,11 @@ class Reading:
                 yield f"If {name} is the length, assume '{name} length'."
         for name in statement.sequences:
             varies = any(entry.names[name] != entries[0].names[name] for entry in entries)
-            if varies and name not in self.with_role | defined and self._may_be_constant(name):
+            if name in self.with_role | defined:
+                continue
+            if name in _INDEX_LETTERS and not statement.has_expectation:
+                yield f"If {name} runs from 1 to {statement.length}, assume '{name} index'."
+            if varies and self._may_be_constant(name):
                 yield f"If {name} is a constant, assume '{name} scalar'."
 
     def _may_be_constant(self, name: str) -> bool:

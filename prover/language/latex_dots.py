@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from prover import limits
 from prover.errors import InputError
 from prover.kernel.syntax import Expr
 from prover.language import build
@@ -28,6 +29,8 @@ def find_pattern(items: Sequence[Expr]) -> Pattern:
     """The pattern around the first dots. Each written item must fit it."""
     at = next(position for position, item in enumerate(items) if is_dots(item))
     for last in range(min(at + 3, len(items) - 1), at, -1):
+        if items[last].size > limits.TERM_BESIDE_DOTS:
+            continue
         for general, end in _generalisations(items[last]):
             ends = [_shifted(end, k - last) for k in range(at + 1, last + 1)]
             fits_end = all(_fits(items[k], general, e) for k, e in enumerate(ends, at + 1))

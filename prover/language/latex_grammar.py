@@ -5,13 +5,16 @@ Besides the kernel's nodes, the tree has: "run" (factors side by side, with "tim
 "set", "list", "chain", and "brackets", whose name is the pair of delimiters, or "bar".
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
 from math import factorial
 from typing import Any
 
+from prover import limits
 from prover.errors import InputError, Place, TooLargeError
 from prover.kernel.syntax import Expr
 from prover.language import build, vocabulary
+from prover.language.latex_clauses import clauses
 from prover.language.latex_tokens import tokenize
 from prover.language.parsing import Builder, Formula, Grammar, Lexeme, check_length, lexeme
 
@@ -60,28 +63,23 @@ def parse(text: str, source: str) -> list[Formula]:
 
 
 def _parse(tokens: list[Lexeme], end: Place) -> list[Formula]:
-    clauses: list[list[Lexeme]] = [[]]
-    root_indices: list[bool] = []
-    if arrows := [position for position, token in enumerate(tokens) if token.type == "THEN"]:
-        place = tokens[arrows[-1]].place
-        if len(arrows) > 1 or place.source != "the statement":
-            raise vocabulary.outside("implications within hypotheses", place)
-        if not (conclusion := tokens[arrows[0] + 1 :]):
-            raise InputError("expected a conclusion", end)
-        tokens = [*conclusion, lexeme("STOP", ";", place), *tokens[: arrows[0]]]
+    found = clauses(tokens, end)
+    if len(found) > limits.HYPOTHESES + 1:
+        raise TooLargeError(f"more than {limits.HYPOTHESES:,} hypotheses", found[-1][0].place)
+    return [_GRAMMAR.parse(_mark_root_indices(clause), end) for clause in found]
+
+
+def _mark_root_indices(tokens: list[Lexeme]) -> Iterator[Lexeme]:
+    is_index: list[bool] = []
+    previous = ""
     for token in tokens:
-        clause = clauses[-1]
-        if token.type in ("STOP", "FORALL"):
-            clauses.append([])
-            continue
         if token.type == "OPEN":
-            root_indices.append(token == "[" and bool(clause) and clause[-1].type == "ROOT")
-            token = lexeme("INDEX_OPEN", "[", token.place) if root_indices[-1] else token
-        elif token.type == "CLOSE" and root_indices and root_indices.pop():
+            is_index.append(token == "[" and previous == "ROOT")
+            token = lexeme("INDEX_OPEN", "[", token.place) if is_index[-1] else token
+        elif token.type == "CLOSE" and is_index and is_index.pop():
             token = lexeme("INDEX_CLOSE", "]", token.place)
-        clause.append(token)
-    clauses = [c[:-1] if c[-1].type == "_COMMA" else c for c in clauses if c]
-    return [_GRAMMAR.parse(clause, end) for clause in [c for c in clauses if c] or [[]]]
+        previous = token.type
+        yield token
 
 
 def _content(formula: Formula) -> Expr:
@@ -183,7 +181,9 @@ def _accented(base: Expr, accent: str, place: Place) -> Expr:
         return build.call("sub", _accented(base.args[0], accent, place), base.args[1])
     if base.op != "name":
         raise InputError("expected a letter under this accent", place)
-    return build.name(f"{base.name}_{accent}", base.place)
+    if not vocabulary.NAME.fullmatch(name := f"{base.name}_{accent}"):
+        raise InputError("expected fewer accents on one letter", place)
+    return build.name(name, base.place)
 
 
 _GRAMMAR = Grammar(

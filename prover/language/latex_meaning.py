@@ -10,6 +10,7 @@ from prover.language.draft import Draft
 from prover.language.latex_limits import Operator, unwrapped
 from prover.language.latex_vectors import Vectors, is_ones, under_expectation
 from prover.language.plain import covariance
+from prover.language.printing import show_number
 from prover.language.ranges import INDEX, LENGTH, Range, interval
 
 # The indices of the sums around a node, innermost last. A norm or E has the index "".
@@ -169,7 +170,9 @@ class LatexReader:
         if any(name in scope or name == INDEX for name in script.names()):
             raise vocabulary.outside("shifted, permuted and double indices", script.place)
         parts = script.args if script.op == "run" else (script,)
-        suffix = "".join(part.name if part.op == "name" else str(part.value) for part in parts)
+        suffix = "".join(
+            part.name if part.op == "name" else show_number(part.value) for part in parts
+        )
         plain = all(part.op in ("name", "number") for part in parts)
         if not plain or not vocabulary.NAME.fullmatch(f"{base.name}_{suffix}"):
             raise vocabulary.outside("single entries and computed subscripts", script.place)

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
-from prover.errors import InputError, Place
+from prover import limits
+from prover.errors import InputError, Place, TooLargeError
 from prover.language import vocabulary
-from prover.language.parsing import RELATIONS, SUPERSCRIPTS, Lexeme, lexeme, superscript
+from prover.language.latex_clauses import unbracket_conditions
+from prover.language.parsing import BRACKETS, RELATIONS, SUPERSCRIPTS, Lexeme, lexeme, superscript
 
 # Greek words too short to tell from a product of letters (pi, mu, xi) need their backslash.
 _WORDS = "|".join(sorted((w for w in {*vocabulary.GREEK, "eps"} if len(w) > 2), key=len)[::-1])
@@ -27,7 +30,7 @@ _PIECE = re.compile(
       | (?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)
       | (?P<superscript>[{SUPERSCRIPTS}]+)
       | (?<![A-Za-z])(?P<word>{_WORDS}|real|positive|non-?negative|sequence|scalar|Var|Cov|log|exp
-          |max|min|sum|sqrt|for\ all|for|where|and)(?![A-Za-z])
+          |max|min|sum|sqrt|[Ff]or\ all|for|where|and)(?![A-Za-z])
       | (?P<relation>{"|".join(sorted(RELATIONS, key=len, reverse=True))})
       | (?P<symbol>\|\||.)""",
     re.VERBOSE | re.DOTALL,
@@ -89,6 +92,7 @@ _COMMANDS = _table(
         ("SIDE", "CLOSE"): "right",
         ("GAP", "\\\\"): "\\ quad qquad newline",
         ("FORALL", "for all"): "forall",
+        ("COLON", ":"): "colon",
         ("", ""): "displaystyle textstyle scriptstyle limits nolimits nonumber notag mathop "
         "big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr "
         "vec mathbf boldsymbol bm bf mathrm rm mathsf mathit mathcal mathscr mathbb",
@@ -97,7 +101,8 @@ _COMMANDS = _table(
 _SYMBOLS = {
     **{symbol: (kind, symbol) for kind, symbols in {
         "OPEN": "([", "CLOSE": ")]", "BEGIN": "{", "END": "}", "SIGN": "+-", "SLASH": "/",
-        "POWER": "^", "BELOW": "_", "_COMMA": ",", "STOP": ".;", "PRIME": "'", "BAR": "|",
+        "POWER": "^", "BELOW": "_", "_COMMA": ",", "STOP": ".;", "PRIME": "'′", "BAR": "|",
+        "COLON": ":",
     }.items() for symbol in symbols},
     **dict.fromkeys("*×⊙", ("TIMES", "*")),
     **dict.fromkeys("·⋅", ("TIMES", "·")),
@@ -110,6 +115,7 @@ _SYMBOLS = {
 }  # fmt: skip
 _PHRASES = {
     **dict.fromkeys(("for all", "for each", "for every", "for any"), ("FORALL", "for all")),
+    **dict.fromkeys(("For all", "For each", "For every", "For any"), ("FORALL", "for all")),
     **dict.fromkeys(("for", "where", "and", "if", "with", "when", "whenever"), ("STOP", ";")),
     **{word: ("WORD", word) for word in (*vocabulary.DOMAIN_WORDS, "sequence", "scalar")},
     "non-negative": ("WORD", "nonnegative"),
@@ -128,8 +134,20 @@ _SIGNED_SET = re.compile(
 
 def tokenize(text: str, source: str, *, double_bars: bool = True) -> list[Lexeme]:
     """With ``double_bars``, ``||`` may be a norm; without, it is two absolute values."""
-    tokens = _without_gaps(_unwrap_lone_tokens(list(_scan(text, source))))
-    return _split_digits(_pair_bars(tokens, double_bars))
+    tokens = unbracket_conditions(_unwrap_lone_tokens(_shallow(_scan(text, source))))
+    return _split_digits(_pair_bars(_without_gaps(tokens), double_bars))
+
+
+def _shallow(tokens: Iterable[Lexeme]) -> Iterator[Lexeme]:
+    """Stop at nesting that is sure to be refused, before the rest of the text is scanned."""
+    depth = waiting = 0
+    for token in tokens:
+        depth = max(0, depth + BRACKETS.get(token.type, 0))
+        waiting = waiting + 1 if token.type in ("BAR", "ROOT", "FRACTION", "WRAP", "SIDE") else 0
+        # Braces may be layout, and bars may close as well as open.
+        if max(depth, waiting) > 4 * limits.NESTING:
+            raise TooLargeError(f"nested more than {limits.NESTING} deep", token.place)
+        yield token
 
 
 def _scan(text: str, source: str) -> Iterator[Lexeme]:
@@ -199,7 +217,7 @@ def _classify(kind: str, word: str, place: Place) -> tuple[str, str]:
     raise InputError(f"expected a command of the language, but found \\{ascii(word)[1:-1]}", place)
 
 
-def _unwrap_lone_tokens(tokens: list[Lexeme]) -> list[Lexeme]:
+def _unwrap_lone_tokens(tokens: Iterable[Lexeme]) -> list[Lexeme]:
     """Drop the braces of ``{\\Big(}``, ``{\\sum}`` and ``{}``, which only lay things out."""
     kept: list[Lexeme] = []
     for token in tokens:
@@ -216,7 +234,7 @@ def _unwrap_lone_tokens(tokens: list[Lexeme]) -> list[Lexeme]:
 def _without_gaps(tokens: list[Lexeme]) -> list[Lexeme]:
     """A line break or a wide space between two operands ends a formula; elsewhere it is layout."""
     kept: list[Lexeme] = []
-    for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+    for token, following in zip_longest(tokens, tokens[1:]):
         if token.type != "GAP":
             kept.append(token)
         elif kept and kept[-1].type == "_COMMA" and following and following.type != "DOTS":

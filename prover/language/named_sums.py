@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from prover.errors import InputError
+from prover import limits
+from prover.errors import InputError, TooLargeError
 from prover.kernel.syntax import AGGREGATES, Expr
 from prover.language import build, plain
 from prover.language.latex_limits import operator, unwrapped
@@ -16,6 +17,8 @@ class NamedSums:
     def __init__(self) -> None:
         self._families: dict[str, tuple[str, Expr]] = {}
         self._totals: dict[str, Expr] = {}
+        self._bare: dict[str, set[str]] = {}
+        self._put_in = 0
 
     def take(self, formula: Formula) -> bool:
         """Whether the formula is a definition, which is then kept here."""
@@ -29,7 +32,11 @@ class NamedSums:
         subscripts = [node.args for node in nodes if node.op == "sub" and node.args[0].op == "name"]
         if named.op == "name" and any(base == named for base, _ in subscripts):
             # In a = \sum a_i one letter has two meanings, so the total can't stay a variable.
-            self._totals[named.name] = meaning
+            bases = {id(base) for base, _ in subscripts}
+            bare = {node.name for node in nodes if node.op == "name" and id(node) not in bases}
+            if self._reaches(bare, named.name):
+                raise InputError(f"{named.name} is defined in terms of itself", named.place)
+            self._totals[named.name], self._bare[named.name] = meaning, bare
             return True
         family, argument = _application(named) or ("", named)
         is_index = any(script == argument for _, script in subscripts)
@@ -42,16 +49,32 @@ class NamedSums:
         self._families[family] = argument.name, meaning
         return True
 
+    def _reaches(self, names: set[str], total: str) -> bool:
+        """Whether putting in the totals leads from these names to that one."""
+        seen: set[str] = set()
+        while names := names - seen:
+            seen |= names
+            names = {other for name in names for other in self._bare.get(name, ())}
+        return total in seen
+
     def __call__(self, node: Expr) -> Expr | None:
         """What ``node`` stands for, if it is a named sum."""
         if node.op == "name" and node.name in self._totals:
-            return self._totals[node.name]
+            return self._counted(self._totals[node.name], node)
         family, argument = _application(node) or ("", node)
         if family not in self._families:
             return None
         formal, meaning = self._families[family]
-        written = build.substitute(meaning, {formal: argument})
+        written = self._counted(build.substitute(meaning, {formal: argument}), node)
         return build.tidy(written) if argument == build.number(1) else written
+
+    def _counted(self, meaning: Expr, use: Expr) -> Expr:
+        """F(F(F(2))) may double at each level."""
+        self._put_in += meaning.size
+        if self._put_in > limits.NODES:
+            message = f"with the named sums put in, there are over {limits.NODES:,} symbols"
+            raise TooLargeError(message, use.place)
+        return meaning
 
     def expand_plain(self, expr: Expr) -> Expr:
         def change(node: Expr) -> Expr | None:

@@ -20,7 +20,7 @@ RELATIONS = {
     **{"≠": "!=", "≲": "<~", "≳": ">~"},
 }
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_BRACKETS = {"OPEN": 1, "CLOSE": -1, "BEGIN": 1, "END": -1}
+BRACKETS = {"OPEN": 1, "CLOSE": -1, "BEGIN": 1, "END": -1}
 
 
 class Lexeme(Token):
@@ -49,14 +49,20 @@ class Formula:
     relations: tuple[Lexeme, ...]
 
 
+def _digits(number: Lexeme) -> int:
+    """About how many digits it has when written without an exponent."""
+    mantissa, _, scale = number.lower().partition("e")
+    return len(mantissa) + (abs(int(scale or 0)) if len(scale) <= 6 else limits.DIGITS)
+
+
 def read_number(token: Lexeme) -> Expr:
-    mantissa, _, scale = token.lower().partition("e")
-    if len(mantissa) > limits.DIGITS or len(scale) > 6 or abs(int(scale or 0)) > limits.DIGITS:
+    if _digits(token) > limits.DIGITS:
         raise TooLargeError(f"a number has more than {limits.DIGITS:,} digits", token.place)
+    mantissa, _, scale = token.lower().partition("e")
     whole, _, decimals = mantissa.partition(".")
     # Python's own conversion stops at 4,300 digits.
-    value = int(fmpz(whole + decimals)) * Fraction(10) ** (int(scale or 0) - len(decimals))
-    return build.number(value, token.place)
+    value, shift = int(fmpz(whole + decimals)), int(scale or 0) - len(decimals)
+    return build.number(value * Fraction(10) ** shift if shift else value, token.place)
 
 
 def check_length(text: str, source: str) -> None:
@@ -106,15 +112,20 @@ class Grammar:
     def parse(self, tokens: Iterable[Lexeme], end: Place) -> Formula:
         parser = self._parser.parse_interactive("")
         unclosed: list[Lexeme] = []
+        digits = 0
         for token in chain(tokens, [lexeme("$END", "", end)]):
+            digits += min(_digits(token), limits.DIGITS) if token.type == "NUMBER" else 0
+            if digits > limits.CHARACTERS:
+                message = f"the numbers have more than {limits.CHARACTERS:,} digits in all"
+                raise TooLargeError(message, token.place)
             try:
                 result = parser.feed_token(token)
             except UnexpectedToken as error:
                 message = self._complaint(token, set(error.expected), unclosed)
                 raise InputError(message, token.place) from None
-            if _BRACKETS.get(token.type) == 1:
+            if BRACKETS.get(token.type) == 1:
                 unclosed.append(token)
-            elif token.type in _BRACKETS:
+            elif token.type in BRACKETS:
                 unclosed.pop()
             if len(unclosed) > limits.NESTING:
                 raise TooLargeError(f"nested more than {limits.NESTING} deep", token.place)
@@ -128,6 +139,6 @@ class Grammar:
         if unclosed:
             opened = f"the '{unclosed[-1]}' at column {unclosed[-1].place.column}"
             return f"expected an operator or a bracket to close {opened}, but found {found}"
-        if token.type in _BRACKETS:
+        if token.type in BRACKETS:
             return f"{found} closes no bracket; expected an operator or a relation"
         return f"expected an operator such as * or +, or a relation such as <=, but found {found}"

@@ -37,6 +37,7 @@ _RULES = """
 _TOKEN = re.compile(
     rf"""\s*(?:
         (?P<NUMBER>(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+      | (?P<ACCENTED>[A-Za-z][A-Za-z0-9]*(?:['′]|\^\*))
       | (?P<NAME>[A-Za-z][A-Za-z0-9_]*)
       | (?P<POWER>\^|\*\*) | (?P<TIMES>[*·×⋅]) | (?P<SLASH>/) | (?P<SIGN>[-+−])
       | (?P<OPEN>[(\[]) | (?P<CLOSE>[)\]]) | (?P<_COMMA>,)
@@ -85,6 +86,8 @@ def _tokens(text: str, source: str) -> Iterator[Lexeme]:
         word, place = match[kind], Place(source, text, match.start(kind))
         if kind == "OTHER":
             kind, word = "NAME", _letter(word, place) + match["SUFFIX"]
+        if kind == "ACCENTED":
+            kind, word = "NAME", word[:-2] + "_star" if word[-1] == "*" else word[:-1] + "_prime"
         if kind == "NAME" and not vocabulary.NAME.fullmatch(word):
             raise InputError("expected a name of at most 40 characters", place)
         if previous == "NAME" and (
@@ -150,7 +153,7 @@ def _norm(args: tuple[Expr, ...], place: Place) -> Expr:
     if len(args) > 2:
         raise InputError("expected norm(x) or norm(x, p)", args[2].place)
     order = args[1] if len(args) == 2 else build.number(2)
-    if order.op == "name" and order.name in ("inf", "oo", "infinity", "infty"):
+    if order.op == "name" and order.name in vocabulary.INFINITY_WORDS:
         order = Expr("infinity", place=order.place)
     return Expr("norm", (args[0], order), place=place)
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from prover.errors import InputError, Place
+from prover import limits
+from prover.errors import InputError, Place, TooLargeError
 from prover.kernel.syntax import Expr, Relation
 from prover.language import build, vocabulary
 
@@ -49,6 +50,8 @@ def interval(start: Expr, end: Expr) -> Range:
         or len(letters) + len(offsets) != len(terms)
     ):
         raise InputError("expected a range from a whole number to n, n - 1 or the like", place)
+    if any(abs(value) >= 10**limits.RANGE_DIGITS for value in [first, *offsets]):
+        raise TooLargeError(f"a limit of a sum has more than {limits.RANGE_DIGITS} digits", place)
     found = Range("".join(letters), int(sum(offsets)), int(first), place=place)
     if not letters and found.surplus < 1:
         raise InputError("expected a range with at least one entry", place)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
+from prover import limits
 from prover.errors import InputError, Place, TooLargeError
-from prover.kernel.syntax import Expr, Relation, Statement
+from prover.kernel.syntax import Expr, Relation, Statement, check_counts
 from prover.language import build, latex_grammar, latex_limits, plain, vocabulary
 from prover.language.draft import Draft
 from prover.language.hints import Reading
@@ -19,11 +20,18 @@ from prover.language.ranges import LENGTH, interval
 from prover.language.rows import read_rows
 
 _LATEX_MARK = re.compile(r"[\\${|‖∥∑∏√∈⟨…⋯𝔼ᵢⱼₖₙ₀-₉⇒⟹]|\.\.|\sin\s+[\[(]")
+_SHARED = "shared hypothesis"
 _MODULE = re.compile(r"\b(?:np|numpy|math)\.(?:linalg\.)?(?=[a-z]+\()")
 _CONDITIONAL = re.compile(
     r"(?:E|Var)\}?\s*(?:\\left)?[\[(][^|\[\]()]*[\w}]\s*(\||\\mid)[^|\[\]()]*[\])]"
 )
-_PLAIN_MARK = re.compile(r"\b(?:sum|mean|norm|abs|sqrt|max|min)\s*\(|\*|==|\b(?:length|index)\s*$")
+_PLAIN_MARK = re.compile(
+    r"\b(?:sum|mean|norm|abs|sqrt|max|min)\s*\(|(?<!\^)\*|==|\b(?:length|index)\s*$"
+)
+
+
+class Shared(str):
+    """A hypothesis for many statements at once, so it may declare names that one of them lacks."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,10 @@ def read(claim: object, assume: Iterable[object] | str = ()) -> Reading:
         list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
     )
     texts = [item for item in (claim, *given) if isinstance(item, str)]
+    # Each name may also have a role and a domain declared.
+    check_counts(hypotheses=len(given) - 2 * (limits.NAMES + 1))
+    if given and sum(map(len, texts)) > 2 * limits.CHARACTERS:
+        raise TooLargeError(f"over {2 * limits.CHARACTERS:,} characters with the hypotheses")
     has_latex = any(_LATEX_MARK.search(text) for text in texts)
     draft = Draft()
     claims: list[_Part] = []
@@ -56,8 +68,12 @@ def read(claim: object, assume: Iterable[object] | str = ()) -> Reading:
     else:
         rows = read_rows(claim)
         return Reading(rows, frozenset(rows.sequences), frozenset(rows.sequences), True)
+    shared = 0
     for number, hypothesis in enumerate(given, 1):
-        if isinstance(hypothesis, str):
+        if isinstance(hypothesis, Shared):
+            shared += 1
+            hypotheses += _parse(hypothesis, f"{_SHARED} {shared}", has_latex)
+        elif isinstance(hypothesis, str):
             hypotheses += _parse(hypothesis, f"hypothesis {number}", has_latex)
         elif _is_sympy(hypothesis):
             draft.hypotheses += _from_sympy(hypothesis, draft)
@@ -71,6 +87,7 @@ def read(claim: object, assume: Iterable[object] | str = ()) -> Reading:
         if hypothesis.up_to_constant:
             place, advice = hypothesis.right.place, "name the constant, as in a <= 10*b"
             raise vocabulary.outside("hypotheses that hold up to a constant", place, advice)
+    draft.declared = [x for x in draft.declared if not (x.place and _SHARED in x.place.source)]
     statement, ranges = draft.finish(), draft.ranges
     length_named = any((ranges.of_sums, ranges.dimensions, ranges.length_letter))
     length_named |= statement.uses(statement.length) or statement.has_expectation
@@ -185,6 +202,7 @@ class _Assembly:
             if len(items) > 1:
                 message = "expected one inequality; give conditions as hypotheses"
                 raise InputError(message, items[1].place)
+        check_counts(links=len(relations))
         sides = self._convert([items[0] for items in lists], part.latex, claim=True)
         if not relations or any(r.type == "WORD" or r == "in" for r in relations):
             raise InputError("expected a relation such as <= or >=", _end_of(lists[0][0]))
@@ -210,16 +228,27 @@ class _Assembly:
                     self.draft.declare(self._convert([tree], latex)[0], str(relations[0]))
             return
         for (lefts, rights), relation in zip(pairwise(lists), relations, strict=True):
-            for pair in [(left, right) for left in lefts for right in rights]:
+            check_counts(hypotheses=len(lefts) * len(rights))
+            for pair in product(lefts, rights):
                 left, right = self._convert(pair, latex)
-                if (
-                    relation == "=="
-                    and {left.op, right.op} == {"name"}
-                    and LENGTH in (left.name, right.name)
-                ):
-                    self.draft.declare(left if right.name == LENGTH else right, "length")
-                elif "infinity" not in (left.op, right.op) or relation not in ("<", ">"):
-                    self.draft.hypotheses.append(Relation(left, str(relation), right))
+                self._compare(Relation(left, str(relation), right))
+
+    def _compare(self, relation: Relation) -> None:
+        small, big = relation.sides
+        names = [side.name for side in (small, big) if side.op == "name"]
+        if relation.op == "==" and len(names) == 2 and LENGTH in names:
+            self.draft.declare(small if big.name == LENGTH else big, "length")
+        elif not (_infinity(small) or _infinity(big)):
+            self.draft.hypotheses.append(relation)
+            # Signs become domains, and don't count.
+            check_counts(hypotheses=len(self.draft.hypotheses) - limits.NAMES)
+        elif relation.op != "!=":
+            # Every number is finite, so x <= infinity says nothing.
+            if relation.op == "==" or _infinity(small) == 1 or _infinity(big) == -1:
+                advice = "for that norm, write norm(x, inf) or \\|x\\|_\\infty"
+                raise vocabulary.outside("infinite values", relation.right.place, advice)
+            if big.op == "name" and not _infinity(big):
+                self.draft.declare(big, "real")
 
     def _is_quantifier(self, formula: Formula) -> bool:
         """The i, i \\in S or i = 1, ..., n after "for all"."""
@@ -277,10 +306,10 @@ class _Assembly:
         low, high = ends
         if subject.op == "name":
             self.draft.declare(subject, "real")
-        if low != build.neg(Expr("infinity")):
+        if _infinity(low) != -1:
             op = "<" if members.name[0] == "(" else "<="
             self.draft.hypotheses.append(Relation(low, op, subject))
-        if high.op != "infinity":
+        if _infinity(high) != 1:
             op = "<" if members.name[1] == ")" else "<="
             self.draft.hypotheses.append(Relation(subject, op, high))
 
@@ -297,6 +326,13 @@ class _Assembly:
                     )
 
 
+def _infinity(expr: Expr) -> int:
+    """1 for infinity, -1 for minus infinity, and otherwise 0."""
+    if expr.op == "neg":
+        return -_infinity(expr.args[0])
+    return expr.op == "infinity" or (expr.op == "name" and expr.name in vocabulary.INFINITY_WORDS)
+
+
 def _links(sides: Sequence[Expr], relations: Sequence[Lexeme]) -> list[Relation]:
     pairs = zip(pairwise(sides), relations, strict=True)
     return [Relation(left, str(op), right) for (left, right), op in pairs]
@@ -307,14 +343,14 @@ def _end_of(expr: Expr) -> Place | None:
     return place and Place(place.source, place.text, len(place.text.rstrip()))
 
 
-def _separate(formula: Formula) -> list[Formula]:
+def _separate(formula: Formula) -> Iterator[Formula]:
     """``x > 0, y > 0`` is two conditions, and ``0 < x, y < 1`` is one."""
-    lists, relations = formula.lists, formula.relations
-    for position, items in enumerate(lists[1:-1], 1):
+    lists, relations, start = list(formula.lists), formula.relations, 0
+    for position in range(1, len(lists) - 1):
+        items = lists[position]
         if len(items) > 1 and (lists[position - 1][-1].names() or not items[0].names()):
             if items[0].names() and relations[position - 1] != "in" and len(items) > 2:
                 raise InputError("expected one condition at a time", items[1].place)
-            first = Formula((*lists[:position], items[:1]), relations[:position])
-            rest = Formula((items[1:], *lists[position + 1 :]), relations[position:])
-            return [first, *_separate(rest)]
-    return [formula]
+            yield Formula((*lists[start:position], items[:1]), relations[start:position])
+            lists[position], start = items[1:], position
+    yield Formula(tuple(lists[start:]), relations[start:])

@@ -17,6 +17,7 @@ GREEK = frozenset(
 ACCENTS = frozenset({"hat", "tilde", "bar", "prime", "star"})
 
 DOMAIN_WORDS = {"real": "real", "positive": "positive", "nonnegative": "nonnegative"}
+INFINITY_WORDS = frozenset({"inf", "oo", "infinity", "infty"})
 ROLE_WORDS = frozenset({"sequence", "scalar", "length", "index"})
 
 _OUTSIDE = {
@@ -31,7 +32,7 @@ _OUTSIDE = {
     "matrices": "det tr Tr trace rank",
     "assumptions of independence": "independent iid perp uncorrelated",
     "probabilities of events": "Pr",
-    "sums with a condition on the index": ": mid substack setminus notin",
+    "sums with a condition on the index": "mid substack setminus notin",
     "equivalences": "iff Leftrightarrow",
     "named distributions and asymptotic equivalence": "sim",
     "asymptotic relations (but for \\lesssim)": "ll gg approx asymp",
