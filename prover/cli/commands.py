@@ -5,26 +5,33 @@ import click
 import prover
 from prover import limits
 from prover.cli.options import EXIT_STATUS, format_option, output_option
-from prover.cli.streams import read_text, write_output
+from prover.cli.streams import encoded, is_standard_output, read_text, tell, write_output
 
 _format = format_option("text", "latex", "json")
 _every_format = format_option("text", "latex", "json", "tex", "svg", "tikz", "html", "coq")
 _assume = click.option(
     "-a", "--assume", multiple=True, metavar="HYPOTHESIS", help="May be repeated."
 )
-_timeout = click.option("--timeout", type=float, default=60, metavar="SECONDS", show_default=True)
+_SECONDS = click.FloatRange(0, min_open=True)
+_timeout = click.option(
+    "--timeout", type=_SECONDS, default=60, metavar="SECONDS", show_default=True
+)
 
 
 @click.command()
 @click.argument("statement", required=False)
 @click.option("-f", "--file", "path", metavar="FILE", help="Read the statement from FILE.")
+@click.option("--batch", metavar="FILE", help="Decide each line of FILE; - is standard input.")
 @_assume
-@click.option("--timeout", type=float, metavar="SECONDS", help="With parameters, 30 unless given.")
+@click.option(
+    "--timeout", type=_SECONDS, metavar="SECONDS", help="With parameters, 30 unless given."
+)
 @_every_format
 @output_option
 def prove(
     statement: str | None,
     path: str | None,
+    batch: str | None,
     assume: tuple[str, ...],
     timeout: float | None,
     form: str,
@@ -38,10 +45,20 @@ def prove(
       pegprover prove 'sum(x*y)^2 <= sum(x^2) * sum(y^2)' --assume 'x, y real'
       pegprover prove '\\|p\\|_{2/3} \\le \\sqrt n' --assume '\\sum_i p_i = 1' --assume 'p_i > 0'
 
-    Exit status: 0 proved, 1 refuted, 2 bad input, 3 unknown.
+    A line of a batch is STATEMENT ;; HYPOTHESIS ;; ..., or a JSON object with "statement" and
+    perhaps "assume" and "id". Each gets one line of text or JSON.
+
+    Exit status: 0 proved, 1 refuted, 2 bad input, 3 unknown. For a batch, the first of 2, 1, 3
+    and 0 that some line has.
     """
-    if (statement is None) == (path is None):
-        raise click.UsageError("give a STATEMENT, or --file FILE, or - for standard input")
+    if [statement, path, batch].count(None) != 2:
+        raise click.UsageError("give one of STATEMENT, --file FILE and --batch FILE")
+    if batch is not None:
+        from prover.cli.batch import prove_all
+
+        if form not in ("text", "json"):
+            raise click.UsageError(f"--batch writes text or json, not {form}")
+        return prove_all(batch, assume, timeout, form, output)
     if path is not None or statement == "-":
         statement = read_text(path or "-", limits.CHARACTERS)
     return _report(prover.prove(statement, assume, timeout=timeout), form, output)
@@ -121,11 +138,13 @@ def _write(
     answer: "prover.Result | prover.Solution | prover.Bounds", form: str, output: str | None
 ) -> None:
     method = {"text": "__str__", "json": "to_json"}.get(form, form)
-    write_output(getattr(answer, method)(), output)
+    text = getattr(answer, method)()
+    # Only text is for the terminal. The other formats are files, and declare UTF-8.
+    write_output(text if form == "text" else encoded(text), output)
 
 
 def _report(result: "prover.Result", form: str, output: str | None) -> int:
     _write(result, form, output)
-    if output and output != "-":
-        click.echo(f"{result.verdict}; written to {output}", err=True)
+    if not is_standard_output(output):
+        tell(f"{result.verdict}; written to {output}")
     return EXIT_STATUS[result.verdict]

@@ -1,18 +1,23 @@
 """The command group, its plugins, and the exit status of every way that a command can end."""
 
 import io
+import os
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import entry_points
 
 import click
 
+from prover.cli import interrupts
 from prover.cli.commands import bound, check, prove, solve
+from prover.cli.options import BAD_INPUT, CRASH
+from prover.cli.streams import CLOSED_PIPE, drop_unwritten, tell
 from prover.errors import CertificateError, InputError
 
 PLUGINS = "pegprover.commands"
-BAD_INPUT, CRASH, INTERRUPTED = 2, 70, 130
+INTERRUPTED = 130
 
 
 class _WithPlugins(click.Group):
@@ -29,32 +34,55 @@ class _WithPlugins(click.Group):
 
 @click.group(cls=_WithPlugins, commands=[prove, check, solve, bound])
 @click.version_option(package_name="pegprover")
-def pegprover() -> None:
+@click.pass_context
+def pegprover(context: click.Context) -> None:
     """Prove or refute inequalities between power sums, for sequences of any length."""
+    if context.invoked_subcommand in pegprover.commands:
+        context.with_resource(interrupts.at_once())
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Each BLAS thread reserves memory as it loads, and no command has dense work for it.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    words = list(map(_not_an_option, sys.argv[1:] if arguments is None else arguments))
+    status = _run(list(map(_not_an_option, arguments)))
+    drop_unwritten()
+    return status
+
+
+def _run(words: list[str]) -> int:
+    """Nothing may escape, as Python's own status for that is 1, which means "refuted"."""
     try:
-        return int(pegprover.main(words, "pegprover", standalone_mode=False) or 0)
+        with interrupts.unwinding():
+            return int(pegprover.main(words, "pegprover", standalone_mode=False) or 0)
     except click.ClickException as error:
-        error.show()
+        with suppress(OSError):
+            error.show()
         return BAD_INPUT
     except InputError as error:
-        click.echo(f"error: {error}", err=True)
+        tell(f"error: {error}")
         return BAD_INPUT
     except CertificateError as error:
-        click.echo(f"certificate rejected: {error}", err=True)
+        tell(f"certificate rejected: {error}")
         return BAD_INPUT
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
+    except SystemExit as stop:
+        # click exits with 1 on a closed pipe.
+        if isinstance(stop.__context__, BrokenPipeError):
+            return CLOSED_PIPE
+        raise
+    except MemoryError:
+        message = "pegprover ran out of memory; there is no verdict"
     except Exception:
-        traceback.print_exc()
-        click.echo("pegprover crashed; this is a bug, and no verdict", err=True)
-        return CRASH
+        message = f"{traceback.format_exc()}pegprover crashed; this is a bug, and no verdict"
+    # Only here has the traceback let go of what filled the memory.
+    tell(message)
+    return CRASH
 
 
 def _not_an_option(word: str) -> str:

@@ -1,21 +1,43 @@
 """What every command, a plugin's too, has in common."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from prover.cli.streams import check_writable
+
 EXIT_STATUS = {"proved": 0, "refuted": 1, "unknown": 3}
+BAD_INPUT, CRASH = 2, 70
+
+# The formats that a file's ending asks for, best first. Any other ending is a format's own name.
+_ENDINGS = {"tex": ("tex", "latex"), "v": ("coq",), "htm": ("html",), "jsonl": ("json",)}
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 def format_option(*formats: str) -> Callable[[_Command], _Command]:
-    """``--format``, passed as ``form``. The first format is the default."""
+    """``--format``, passed as ``form``. By default the ending of ``-o``, or else the first."""
+
+    def settle(context: click.Context, _: click.Parameter, form: str | None) -> str:
+        ending = Path(context.params.get("output") or "").suffix[1:].lower()
+        fitting = (name for name in _ENDINGS.get(ending, (ending,)) if name in formats)
+        return form or next(fitting, formats[0])
+
     choice = click.Choice(formats, case_sensitive=False)
-    return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
+    default = f"By default as the -o FILE ends, or else {formats[0]}."
+    return click.option("--format", "form", type=choice, callback=settle, help=default)
 
 
 def output_option(command: _Command) -> _Command:
     """``-o``, passed as ``output``, for ``write_output``."""
-    return click.option("-o", "--output", metavar="FILE", help="Write to FILE.")(command)
+
+    def check(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
+        check_writable(path)
+        return path
+
+    # It is eager, so that --format finds it.
+    return click.option(
+        "-o", "--output", metavar="FILE", is_eager=True, callback=check, help="Write to FILE."
+    )(command)

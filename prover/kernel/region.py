@@ -152,6 +152,8 @@ class Region:
 def solver(*formulas: Any) -> Any:
     prepared = z3.Then("simplify", "qfnra-nlsat").solver()
     prepared.set("timeout", 1 + int(1000 * min(clock.remaining(), limits.SECONDS_A_SIGN)))
+    # z3 would take Ctrl-C for itself, and answer as if it had given up.
+    prepared.set("ctrl_c", False)
     prepared.add(*formulas)
     return prepared
 
