@@ -1,12 +1,17 @@
 """Text, sympy and rows, and the errors for bad input."""
 
+import json
+import random
 from fractions import Fraction
 
 import numpy as np
 import pytest
 import sympy as sp
+from generators import won_board
 
-from prover import ContradictionError, InputError, TooLargeError, prove
+from prover import CertificateError, ContradictionError, InputError, TooLargeError, check, prove
+from prover.language.printing import show_claim
+from prover.language.reading import read_statement
 
 j, k, n = sp.symbols("j k n", integer=True, positive=True)
 x, y = sp.IndexedBase("x"), sp.IndexedBase("y")
@@ -112,12 +117,80 @@ def test_an_error_names_the_hypothesis_and_the_line():
         "n >= 1e999999",
         "n >= " + "9" * 6000,
         "n >= 1" + " " * 600_000,
+        "|" * 100_000 + r"n \ge 1",
+        "n >= " + "*".join(["1e4999"] * 5),
+        "n >= " + "+".join(["1e4999"] * 200),
+        "n >= " + "+".join(f"1/(1e4000 + {k})" for k in range(50)),
+        "sum(" + "(" * 5 + "x" + "^1e4999)" * 5 + ") >= 1",
+        "sum(x^((1e900*p + 1)^32)) >= 1",
+        " <= ".join(["n"] * 102),
+        "+".join(f"sum(x{k})" for k in range(501)) + " >= 1",
+        r"\sum_{i=1}^{1e4400} x_i \ge 1",
     ],
-    ids=range(6),
+    ids=lambda statement: statement[:20],
 )
 def test_input_past_a_limit_is_refused(statement):
     with pytest.raises(TooLargeError):
         prove(statement)
+
+
+@pytest.mark.parametrize(
+    ("statement", "assume", "complaint"),
+    [
+        ("n >= 1", [f"n >= -{k}" for k in range(1001)], "1,000 hypotheses"),
+        ("n >= 1", [", ".join(f"x > {k}" for k in range(3000))], "1,000 hypotheses"),
+        ("a40 >= 1", [f"a{k + 1} == a{k}*a{k}" for k in range(40)], "definitions put in"),
+        ("a400 >= 1", [f"a{k + 1} == a{k}" for k in range(400)], "definitions nest"),
+        ("F(" * 30 + "2" + ")" * 30 + " >= 1", ["F(k) == sum(x) + k + k"], "named sum"),
+        (r"a \ge 1", [r"a = \sum a_i + b", r"b = \sum b_i + a"], "in terms of itself"),
+        (r"a \ge 1", [r"F_k = \sum_i x_i^k + a", r"a = \sum a_i + F_2"], "in terms of itself"),
+        ("9^9^9^9 >= n", [], "moderate size"),
+        ("n >= 1", ["9^9^9^9 >= n"], "moderate size"),
+        (r"x_{1e4400} \le 1", [], "computed subscripts"),
+    ],
+    ids=range(10),
+)
+def test_what_would_grow_without_end_is_refused(statement, assume, complaint):
+    with pytest.raises(InputError, match=complaint):
+        prove(statement, assume)
+
+
+def test_a_large_power_of_a_bracket_stays_closed():
+    assert check(prove("sum((x+y+z)^1000) > 0").to_json())
+    assert prove("sum((x+y+z)^1000) >= n").verdict == "refuted"
+    assert prove("sum((x+y+z)^60) >= sum(x^60)").verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"steps": [{"rule": "linear", "claim": "0 <= n"}] * 50_001}, "50,000 steps"),
+        ({"cases": [{"when": [], "used": [], "steps": []}] * 501}, "length <= 500"),
+        ({"assume": ["n >= 1"] * 1001}, "length <= 1000"),
+        ({"assume": ["n >= " + "-" * 400_000 + "1"] * 3}, "operators"),
+        ({"statement": "9^9^9^9 >= n"}, "moderate size"),
+        ({"statement": "(" * 100_000}, "nested"),
+    ],
+    ids=range(6),
+)
+def test_a_certificate_past_a_limit_is_rejected(change, complaint):
+    certificate = json.loads(prove("sum(x) > 0").to_json()) | change
+    for form in (certificate, json.dumps(certificate)):
+        with pytest.raises(CertificateError, match=complaint):
+            check(form)
+
+
+def test_a_sign_that_leads_back_to_itself_is_undecided():
+    certificate = json.loads(prove("sum(x)^2 <= sum(x^2)").to_json())
+    certificate["counterexample"]["blocks"] = [{"count": "2^1e4999", "values": {"x": "3^1e4999"}}]
+    with pytest.raises(CertificateError, match="can't be decided"):
+        check(certificate)
+
+
+def test_a_product_of_2000_sums_is_within_the_limits():
+    rows = read_statement(won_board(random.Random(0), 950, 4))
+    assert len(rows.claim[0].left.args) > 2000
+    assert read_statement(show_claim(rows)).claim == rows.claim
 
 
 def test_a_result_begins_with_its_reading():
@@ -136,6 +209,7 @@ def test_statement_and_assume_give_the_result_again():
     [
         (r"\|p\|_2 \le 1", [r"\sum_i p_i = 1"], "p >= 0"),
         (r"\|x\|_1 \le \sqrt{d} \|x\|_2", [], "d length"),
+        (r"\sum i^{s} \le n^{s+1}", ["s > 0"], "i index"),
         ("Var(X + w) == Var(X)", [], "w scalar"),
         ("max(x) <= 2*min(x)", ["u <= x <= 2*u"], "u scalar"),
     ],

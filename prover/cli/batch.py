@@ -49,7 +49,7 @@ def prove_all(
     total = sum(1 for _ in _lines(path)) if shown and path != "-" and Path(path).is_file() else None
     with tqdm(total=total, unit=" statements", leave=False, disable=not shown) as progress:
         for number, line in _lines(path):
-            record = {"line": number} | _answer(line, shared, timeout)
+            record: _Record = {"line": number} | _answer(line, shared, timeout)
             verdicts[record["verdict"]] += 1
             written = json.dumps(record) if form == "json" else _as_text(record)
             if is_standard_output(output):

@@ -18,6 +18,7 @@ from prover.errors import CertificateError, InputError
 
 PLUGINS = "pegprover.commands"
 INTERRUPTED = 130
+_LEAST_ADDRESS_SPACE = 500_000_000
 
 
 class _WithPlugins(click.Group):
@@ -37,6 +38,8 @@ class _WithPlugins(click.Group):
 @click.pass_context
 def pegprover(context: click.Context) -> None:
     """Prove or refute inequalities between power sums, for sequences of any length."""
+    if context.invoked_subcommand != "check":
+        _require_memory()
     if context.invoked_subcommand in pegprover.commands:
         context.with_resource(interrupts.at_once())
 
@@ -72,8 +75,8 @@ def _run(words: list[str]) -> int:
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except SystemExit as stop:
-        # click exits with 1 on a closed pipe.
-        if isinstance(stop.__context__, BrokenPipeError):
+        # A command returns its status. It is click that exits with 1, on a closed pipe.
+        if stop.code in (1, CLOSED_PIPE):
             return CLOSED_PIPE
         raise
     except MemoryError:
@@ -83,6 +86,15 @@ def _run(words: list[str]) -> int:
     # Only here has the traceback let go of what filled the memory.
     tell(message)
     return CRASH
+
+
+def _require_memory() -> None:
+    """If OpenBLAS finds no room to load, it exits with 1, which means "refuted"."""
+    if sys.platform != "win32":
+        import resource
+
+        if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _LEAST_ADDRESS_SPACE:
+            raise MemoryError
 
 
 def _not_an_option(word: str) -> str:

@@ -147,7 +147,8 @@ def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Cases | Ref
         instance = _read_instance(record.counterexample, "the counterexample")
         family = _read_instance(record.family, "the family")
         return Refutation(statement, int(record.link), instance, family)
-    if sum(len(case.steps or ()) for case in record.cases or [record]) > limits.STEPS:
+    in_cases = sum(len(case.steps) for case in record.cases or ())
+    if len(record.steps or ()) + in_cases > limits.STEPS:
         raise CertificateError(f"a proof has at most {limits.STEPS:,} steps")
     if record.cases is None:
         return _read_steps(statement, record, [])

@@ -1,6 +1,6 @@
 """What the letters of a LaTeX formula mean: which are indexed, and how far each sum reaches."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from prover.errors import InputError
@@ -9,6 +9,7 @@ from prover.language import build, latex_dots, latex_limits, latex_runs, vocabul
 from prover.language.draft import Draft
 from prover.language.latex_limits import Operator, unwrapped
 from prover.language.latex_vectors import Vectors, is_ones, under_expectation
+from prover.language.named_sums import NamedSums
 from prover.language.plain import covariance
 from prover.language.printing import show_number
 from prover.language.ranges import INDEX, LENGTH, Range, interval
@@ -24,7 +25,7 @@ class LatexReader:
         self,
         draft: Draft,
         trees: Sequence[Expr],
-        named: Callable[[Expr], Expr | None],
+        named: NamedSums,
         vectors: Iterable[str],
     ) -> None:
         """``vectors`` are the letters that are declared as such."""
@@ -122,9 +123,9 @@ class LatexReader:
         raise InputError("expected one expression here", node.place)
 
     def _named_sum(self, node: Expr, scope: Scope) -> Expr | None:
-        in_vector = scope[-1:] == ("",)
-        meaning = None if in_vector and node.op == "name" else self._named(node)
-        return None if meaning is None else self._convert(meaning, ())
+        if scope[-1:] == ("",) and node.op == "name":
+            return None
+        return self._named.put_in(node, lambda meaning: self._convert(meaning, ()))
 
     def _letter(self, node: Expr, scope: Scope) -> Expr:
         name = node.name

@@ -1,6 +1,6 @@
 """Families of named sums, such as ``F_k = \\sum_i m_i^k`` or ``F(k) == sum(m^k)``."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from prover import limits
 from prover.errors import InputError, TooLargeError
@@ -17,8 +17,7 @@ class NamedSums:
     def __init__(self) -> None:
         self._families: dict[str, tuple[str, Expr]] = {}
         self._totals: dict[str, Expr] = {}
-        self._bare: dict[str, set[str]] = {}
-        self._put_in = 0
+        self._symbols_put_in = self._depth = 0
 
     def take(self, formula: Formula) -> bool:
         """Whether the formula is a definition, which is then kept here."""
@@ -32,11 +31,7 @@ class NamedSums:
         subscripts = [node.args for node in nodes if node.op == "sub" and node.args[0].op == "name"]
         if named.op == "name" and any(base == named for base, _ in subscripts):
             # In a = \sum a_i one letter has two meanings, so the total can't stay a variable.
-            bases = {id(base) for base, _ in subscripts}
-            bare = {node.name for node in nodes if node.op == "name" and id(node) not in bases}
-            if self._reaches(bare, named.name):
-                raise InputError(f"{named.name} is defined in terms of itself", named.place)
-            self._totals[named.name], self._bare[named.name] = meaning, bare
+            self._totals[named.name] = meaning
             return True
         family, argument = _application(named) or ("", named)
         is_index = any(script == argument for _, script in subscripts)
@@ -49,37 +44,37 @@ class NamedSums:
         self._families[family] = argument.name, meaning
         return True
 
-    def _reaches(self, names: set[str], total: str) -> bool:
-        """Whether putting in the totals leads from these names to that one."""
-        seen: set[str] = set()
-        while names := names - seen:
-            seen |= names
-            names = {other for name in names for other in self._bare.get(name, ())}
-        return total in seen
-
     def __call__(self, node: Expr) -> Expr | None:
         """What ``node`` stands for, if it is a named sum."""
         if node.op == "name" and node.name in self._totals:
-            return self._counted(self._totals[node.name], node)
+            return self._totals[node.name]
         family, argument = _application(node) or ("", node)
         if family not in self._families:
             return None
         formal, meaning = self._families[family]
-        written = self._counted(build.substitute(meaning, {formal: argument}), node)
+        written = build.substitute(meaning, {formal: argument})
         return build.tidy(written) if argument == build.number(1) else written
 
-    def _counted(self, meaning: Expr, use: Expr) -> Expr:
-        """F(F(F(2))) may double at each level."""
-        self._put_in += meaning.size
-        if self._put_in > limits.NODES:
-            message = f"with the named sums put in, there are over {limits.NODES:,} symbols"
+    def put_in(self, use: Expr, convert: Callable[[Expr], Expr]) -> Expr | None:
+        """The converted meaning of ``use``. That may hold named sums again, and so without end."""
+        if (meaning := self(use)) is None:
+            return None
+        self._symbols_put_in += meaning.size
+        self._depth += meaning.depth
+        if self._symbols_put_in > limits.NODES:
+            message = f"the named sums stand for over {limits.NODES:,} symbols"
             raise TooLargeError(message, use.place)
-        return meaning
+        if self._depth > limits.NESTING:
+            message = f"a named sum is defined in terms of itself, or {limits.NESTING} deep"
+            raise TooLargeError(message, use.place)
+        converted = convert(meaning)
+        self._depth -= meaning.depth
+        return converted
 
     def expand_plain(self, expr: Expr) -> Expr:
         def change(node: Expr) -> Expr | None:
-            if (meaning := self(node)) is not None:
-                return self.expand_plain(meaning)
+            if (meaning := self.put_in(node, self.expand_plain)) is not None:
+                return meaning
             if node.op == "call" and (node.name, len(node.args)) == ("len", 1):
                 return build.name(LENGTH, node.place)
             if node.op == "call" and (node.name, len(node.args)) == ("dot", 2):

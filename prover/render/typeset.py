@@ -83,20 +83,32 @@ class Typesetter:
     def __init__(self, notation: Statement, *, display: bool, whole: bool = False, depth: int = 0):
         self.notation, self.display, self.depth = notation, display, depth
         self.whole = whole or notation.has_expectation
+        # A box is asked for again at each level above it, which would double the work each time.
+        self._boxes: dict[Expr, Box] = {}
+        self._variants: dict[tuple[bool, bool, int], Typesetter] = {}
         taken = {*notation.sequences, *notation.scalars, notation.length, notation.index}
         self.index = (
             notation.index if depth <= 1 else vocabulary.fresh("jkl"[depth % 3 - 2 :] + "rs", taken)
         )
 
+    def _variant(self, *, display: bool, whole: bool = False, depth: int = 0) -> "Typesetter":
+        key = display, whole, depth
+        if key not in self._variants:
+            variant = Typesetter(self.notation, display=display, whole=whole, depth=depth)
+            self._variants[key], variant._variants = variant, self._variants
+        return self._variants[key]
+
     def _inside(self, *, whole: bool) -> "Typesetter":
         depth = self.depth + (not whole)
-        return Typesetter(self.notation, display=self.display, whole=whole, depth=depth)
+        return self._variant(display=self.display, whole=whole, depth=depth)
 
     def _small(self, expr: Expr) -> Box:
-        return Typesetter(self.notation, display=False).box(expr)
+        return self._variant(display=False).box(expr)
 
     def box(self, expr: Expr, tightness: int = _SUM) -> Box:
-        box = self._box(expr)
+        if expr not in self._boxes:
+            self._boxes[expr] = self._box(expr)
+        box = self._boxes[expr]
         return box if box.binds >= tightness else _fenced(box)
 
     def _box(self, expr: Expr) -> Box:
@@ -220,7 +232,7 @@ class Typesetter:
                 rest if rest and value.numerator == 1 else [build.number(value.numerator), *rest]
             )
             below = [build.number(value.denominator), *below]
-        flat = Typesetter(self.notation, display=False, whole=self.whole, depth=self.depth)
+        flat = self._variant(display=False, whole=self.whole, depth=self.depth)
         top, bottom = (flat.box(x[0]) if len(x) == 1 else flat._product(x) for x in (above, below))
         height = 2 + (max(top.height, bottom.height) > 0)
         fraction = Box(
@@ -255,7 +267,7 @@ class Typesetter:
         box = self.box(expr, tightness)
         if box.width <= width or not expr.args:
             return [box]
-        if self._box(expr).binds < tightness:
+        if self.box(expr).binds < tightness:
             before, after = _fences("(", ")", box.height)
             return _between(before, self.pieces(expr, width - 2 * before.width), after)
         if expr.op in ("add", "neg"):
