@@ -1,95 +1,137 @@
-"""The prover's speed, parsing and exact check included, against references in the same run."""
+"""The prover's speed, parsing and exact check included, against its peers in the same run."""
 
+import multiprocessing
 import random
+import re
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
-import cvxpy as cp
-import numpy as np
+from prover_peers import dense_lp, package, z3_at_length
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
-from generators import CASES, case, lost_board, won_board
-
+from estimators.tables import Table
 from prover import InputError, prove
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from generators import CASES, board_of_size, case
 
-def seconds(action: Callable[[], object], repeats: int = 3) -> float:
+HALF, THIRD = Fraction(1, 2), Fraction(1, 3)
+Z3_SECONDS = 10
+
+
+def example_1_14(eps):
+    return [(-2, -1), (-1, 3), (0, -2 - eps), (1, 3), (2, -1)]
+
+
+PAPER = {
+    "Cauchy-Schwarz": [(2, 0, HALF), (0, 2, HALF), (1, 1, -1)],
+    "Hölder": [(3, 0, THIRD), (0, 3 * HALF, 2 * THIRD), (1, 1, -1)],
+    "monotonicity": [(2, -HALF), (1, 1)],
+    "Eq. 1.3": [(2, -2 * THIRD, 2), (2, -THIRD, -1), (1, 0, -2), (0, 2 * THIRD, 3 * HALF)],
+    "Example 1.14, eps = 0": example_1_14(0),
+    "Example 1.14, eps = 0.1": example_1_14(Fraction(1, 10)),
+    "Example 1.14, eps = 1e-12": example_1_14(Fraction(1, 10**12)),
+}
+
+
+def timed(action, repeats=5):
+    """Its answer, and the median of the seconds."""
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
-        action()
+        answer = action()
         times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return answer, statistics.median(times)
 
 
-def dense_lp(rows: list[tuple]) -> bool:
-    """The chapter's program, in floats: a supporting plane at every peg, r^2 constraints."""
-    table = np.array(rows, dtype=float)
-    points, weights = table[:, :-1], table[:, -1]
-    heights, slopes = cp.Variable(len(rows)), cp.Variable(points.shape)
-    intercepts = heights - cp.sum(cp.multiply(slopes, points), axis=1)
-    planes = slopes @ points.T + intercepts[:, None]
-    constraints = [planes <= heights[None, :], intercepts >= 0, weights @ heights >= -1]
-    problem = cp.Problem(cp.Minimize(weights @ heights), constraints)
-    problem.solve(solver=cp.HIGHS, canon_backend=cp.SCIPY_CANON_BACKEND)
-    return problem.value > -0.5
+def show(header, rows, caption):
+    print(Table(header, rows, caption).text(), end="\n\n", flush=True)
 
 
-def board_of_size(sums: int, holds: bool, seed: int) -> list[tuple]:
-    for moves in range(sums // 8, sums):
-        rng = random.Random(seed)
-        reach = 6 + sums // 20
-        rows = won_board(rng, moves, 2, reach) if holds else lost_board(rng, moves, 2, Fraction(1))
-        if len({row[:-1] for row in rows}) >= sums:
-            return rows
-    raise ValueError(f"no board of {sums} sums")
-
-
-def case_files() -> None:
-    times = []
+def case_files():
+    times = {}
     for known in CASES:
         try:
-            times.append(seconds(lambda c=known: prove(c["statement"], c["assume"])))
+            times[known["id"]] = timed(partial(prove, known["statement"], known["assume"]), 3)[1]
         except InputError:
             continue
-    print(
-        f"case files: median {1e3 * statistics.median(times):.1f} ms over {len(times)} statements"
-    )
-    tiny = case("example-1-14-tiny")["statement"]
-    print(f"Example 1.14 at eps = 1e-12: {1e3 * seconds(lambda: prove(tiny)):.0f} ms")
+    slowest = max(times[known["id"]] for known in CASES if known["tier"] == "parameters")
+    print(f"{len(times)} cases: median {1e3 * statistics.median(times.values()):.1f} ms")
+    print(f"the slowest with parameters: {slowest:.2f} s")
 
 
-def against_dense(sums: int) -> None:
-    for holds in (True, False):
-        ours, theirs = [], []
-        for seed in range(3):
-            rows = board_of_size(sums, holds, seed)
-            assert bool(prove(rows)) == holds
-            ours.append(seconds(lambda r=rows: prove(r)))
-            theirs.append(seconds(lambda r=rows: dense_lp(r), 1))
-        mine, dense = statistics.median(ours), statistics.median(theirs)
-        kind = "true" if holds else "false"
-        print(f"{sums} sums, {kind}: {mine:.2f} s, dense LP {dense:.2f} s, {dense / mine:.0f}x")
-
-
-def cold_start() -> None:
-    def run(*command: str) -> float:
-        return seconds(lambda: subprocess.run(command, check=True, capture_output=True), 5)
+def cold_start():
+    def run(*command):
+        return timed(partial(subprocess.run, command, check=True, capture_output=True))[1]
 
     command = str(Path(sys.executable).with_name("pegprover"))
     cold = run(command, "prove", case("eq-1-3")["statement"])
     imports = run(sys.executable, "-c", "import cvxpy, sympy")
     print(f"cold prove: {cold:.2f} s, {cold / imports:.2f} times importing cvxpy and sympy")
-    print(f"--help: {run(command, '--help'):.2f} s")
+    print(f"--help: {run(command, '--help'):.2f} s\n")
+
+
+def papers_examples():
+    table = []
+    for name, rows in PAPER.items():
+        ours, mine = timed(partial(prove, rows), 21)
+        theirs, peer = timed(partial(package, rows), 21)
+        table.append((name, bool(ours), theirs, round(1e3 * mine, 1), round(peer / mine, 2)))
+    show(
+        ("board", "holds", "the package says", "ms", "times faster"), table, "The paper's examples"
+    )
+
+    table = []
+    for name in ("Cauchy-Schwarz", "Eq. 1.3", "Example 1.14, eps = 0"):
+        mine = timed(partial(prove, PAPER[name]))[1]
+        for length in (2, 3, 4):
+            holds, peer = timed(partial(z3_at_length, PAPER[name], length, Z3_SECONDS), 1)
+            table.append(
+                (name, length, "timed out" if holds is None else str(holds), round(peer / mine, 1))
+            )
+    show(("board", "length", "z3 says", "times faster"), table, "z3 at one length, against all")
+
+
+def against(peer, sums):
+    for kind in ("true", "false", "skewed false"):
+        ours, theirs, wrong = [], [], 0
+        for seed in range(3):
+            rows = board_of_size(random.Random(seed), sums, kind)
+            result, mine = timed(partial(prove, rows), 3)
+            holds, other = timed(partial(peer, rows), 1)
+            assert bool(result) == (kind == "true")
+            wrong += holds != bool(result)
+            ours.append(mine)
+            theirs.append(other)
+        mine, other = statistics.median(ours), statistics.median(theirs)
+        yield peer.__name__, sums, kind, round(mine, 3), round(other / mine, 1), wrong
+
+
+def largest(kind):
+    rows = board_of_size(random.Random(0), 2000, kind)
+    result, seconds = timed(partial(prove, rows), 1)
+    kilobytes = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]
+    return kind, len(rows), result.verdict, round(seconds, 1), int(kilobytes) // 1024
+
+
+def main():
+    case_files()
+    cold_start()
+    papers_examples()
+    table = [*against(package, 20), *against(dense_lp, 170), *against(dense_lp, 300)]
+    header = ("peer", "sums", "board", "seconds", "times faster", "peer wrong")
+    show(header, table, "Random boards, the median of three")
+    with ProcessPoolExecutor(
+        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
+    ) as pool:
+        table = list(pool.map(largest, ("true", "false", "skewed false")))
+    show(("board", "sums", "verdict", "seconds", "MB"), table, "The largest boards")
 
 
 if __name__ == "__main__":
-    case_files()
-    cold_start()
-    against_dense(170)
+    main()

@@ -8,12 +8,13 @@ from functools import partial
 from prover import clock
 from prover.errors import ContradictionError, InputError
 from prover.kernel.certificate import Outcome, Proof, Refutation, Undecided
+from prover.kernel.context import Context
 from prover.kernel.syntax import Statement
 from prover.language.reading import read
 from prover.render.refutation import Change
 from prover.result import Result
 
-PARAMETRIC_SECONDS = 30
+DEFAULT_SECONDS = 30
 _REPAIR_SECONDS = 5
 
 
@@ -29,8 +30,8 @@ def prove(
     A pure product is always decided, by one linear program with a variable for each pair of a
     sum on the smaller side and one on the larger (Valiant and Valiant, "An automatic
     inequality prover and instance optimal identity testing", 2017). Beyond that the verdict
-    may be "unknown". So it is after ``timeout`` seconds of search, which by default is 30 for a
-    statement with parameters in its exponents, and unlimited for any other.
+    may be "unknown". So it is after ``timeout`` seconds of search, which by default is unlimited
+    for a pure product, and 30 for any other statement.
 
     >>> prove("sum(x*y)^2 <= sum(x^2) * sum(y^2)", assume=["x real", "y real"]).verdict
     'proved'
@@ -58,16 +59,29 @@ def _repair(refutation: Refutation) -> tuple[Proof, list[Change]] | None:
 
 
 def search(statement: Statement, timeout: float | None = None) -> Outcome:
-    # Importing cvxpy takes a second, which a typo should not have to wait for.
+    if not _is_pure_product(statement) and timeout is None:
+        timeout = DEFAULT_SECONDS
+    # Importing cvxpy takes a second, which a statement that is refused should not wait for.
     from prover.search.decide import decide
 
     method: Callable[[Statement], Outcome] = decide
     if statement.parameters:
         from prover.search.parametric import decide_for_all
 
-        method, timeout = decide_for_all, PARAMETRIC_SECONDS if timeout is None else timeout
+        method = decide_for_all
     try:
         with clock.limit(math.inf if timeout is None else timeout):
             return method(statement)
     except clock.OutOfTimeError:
         return Undecided(statement, f"the search reached its time limit of {timeout:g} s")
+
+
+def _is_pure_product(statement: Statement) -> bool:
+    if statement.parameters:
+        return False
+    context = Context.of(statement, range(1, len(statement.hypotheses) + 1))
+    fact = context.fact(statement.claim[0])
+    plain = [
+        len(x) == 1 and not any(a.has_brackets for a in x.atoms()) for x in (fact.small, fact.big)
+    ]
+    return all(plain) and not statement.hypotheses and len(statement.claim) == 1

@@ -47,7 +47,7 @@ def won_board(rng, moves, dimensions, reach=6, monotonicity=True):
     ]
 
 
-def lost_board(rng, moves, dimensions, margin):
+def lost_board(rng, moves, dimensions, margin, reach=6):
     """A board that is tight along a hidden two-block family, pushed over the edge by ``margin``.
 
     Along the family each sum grows like t^max(0, v_1). Hölder moves within one half-space are
@@ -55,10 +55,26 @@ def lost_board(rng, moves, dimensions, margin):
     """
     rows = []
     for side in (1, -1):
-        half = won_board(rng, moves, dimensions, monotonicity=False)
-        rows += [(side * (first + 7), *rest) for first, *rest in half if len(half) > 1]
+        half = won_board(rng, moves, dimensions, reach, monotonicity=False)
+        rows += [(side * (first + reach + 1), *rest) for first, *rest in half if len(half) > 1]
     middle = _point(rng, dimensions, 3)[1:]
     return [*rows, (1, *middle, -margin), (-1, *middle, -margin), (0, *middle, 2 * margin)]
+
+
+def board_of_size(rng, sums, kind):
+    """At least so many pegs in the plane. A "skewed false" board fails along no simple family."""
+    reach, state = 6 + sums // 20, rng.getstate()
+    for moves in range(sums // 7, sums, 1 + sums // 200):
+        rng.setstate(state)
+        if kind == "true":
+            rows = won_board(rng, moves, 2, reach)
+        else:
+            rows = lost_board(rng, moves, 2, Fraction(1), reach)
+        if kind == "skewed false":
+            rows = [(10 * x + 9 * y, x + y, weight) for x, y, weight in rows]
+        if len({row[:-1] for row in rows}) >= sums:
+            return rows
+    raise ValueError(f"no board of {sums} sums")
 
 
 def rows_as_text(rows):

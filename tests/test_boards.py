@@ -5,11 +5,12 @@ from fractions import Fraction
 
 import networkx as nx
 import pytest
-from generators import lost_board, rows_as_text, won_board
+from generators import board_of_size, lost_board, rows_as_text, won_board
 from oracle import confirm_refutation
 
 from prover import check, prove
-from prover.search import program
+from prover.search import solver
+from prover.search.refinement import refine
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -46,8 +47,37 @@ def test_a_nudged_board_is_always_decided(seed):
         confirm_refutation(result, rows_as_text(rows))
 
 
+@pytest.mark.parametrize("kind", ["true", "false", "skewed false"])
+def test_a_large_board(kind):
+    result = check(prove(board_of_size(random.Random(0), 150, kind)).to_json())
+    assert bool(result) == (kind == "true")
+
+
+def test_a_large_board_is_decided_a_hair_from_the_edge():
+    rows = lost_board(random.Random(0), 25, 2, Fraction(1, 10**20), reach=12)
+    skewed = [(7 * x + 3 * y, 5 * y - 11 * x, weight) for x, y, weight in rows]
+    assert check(prove(skewed).to_json()).verdict == "refuted"
+
+
+def test_refinement_gives_the_exact_solution_or_none():
+    rng = random.Random(0)
+    columns = [
+        {
+            row: Fraction(rng.randint(1, 99), rng.randint(1, 9))
+            for row in {k, *rng.sample(range(60), 3)}
+        }
+        for k in range(60)
+    ]
+    target = {row: Fraction(rng.randint(-9, 9), 7) for row in range(60)}
+    x = refine(columns, target, 60)
+    assert max(value.denominator for value in x) > 10**50
+    for row, wanted in target.items():
+        assert sum(c.get(row, 0) * value for c, value in zip(columns, x, strict=True)) == wanted
+    assert refine(columns[1:], target, 60) is None
+
+
 def test_exact_pivots_decide_when_the_solver_fails(monkeypatch):
-    monkeypatch.setattr(program, "attempt", lambda *_, **__: False)
+    monkeypatch.setattr(solver, "attempt", lambda *_, **__: False)
     rng = random.Random(0)
     assert prove(won_board(rng, 8, 2)).verdict == "proved"
     assert prove(lost_board(rng, 4, 2, Fraction(1, 10**12))).verdict == "refuted"
@@ -65,12 +95,18 @@ def test_exact_pivots_decide_when_the_solver_fails(monkeypatch):
         ("sum(x)/sum(y) >= 10^-400", "refuted"),
         ("sum(x^(10^400)) * sum(x^(-10^400)) >= n^2", "proved"),
         ("n^(10^-400) <= 2", "refuted"),
+        ("norm(x, 2)^2 <= norm(x, 1e-400) * norm(x, inf)", "proved"),
         ("1 <= 2", "proved"),
         ("2 < 2", "refuted"),
     ],
 )
 def test_constants_are_decided_exactly(statement, verdict):
     assert check(prove(statement).to_json()).verdict == verdict
+
+
+def test_numbers_beyond_floats_end_in_a_verdict():
+    assert prove("3*sum(x) <= sum(x^1e400) + 2*n").verdict != "proved"
+    assert prove("Var(X) <= 3/4", "0 <= X <= 1e4400").verdict == "refuted"
 
 
 def test_the_graph_is_acyclic_and_in_the_order_of_the_text():

@@ -23,9 +23,7 @@ _timeout = click.option(
 @click.option("-f", "--file", "path", metavar="FILE", help="Read the statement from FILE.")
 @click.option("--batch", metavar="FILE", help="Decide each line of FILE; - is standard input.")
 @_assume
-@click.option(
-    "--timeout", type=_SECONDS, metavar="SECONDS", help="With parameters, 30 unless given."
-)
+@click.option("--timeout", type=_SECONDS, metavar="SECONDS", help="30, or none for a pure product.")
 @_every_format
 @output_option
 def prove(

@@ -231,5 +231,5 @@ def _is_small(base: int, power: Fraction) -> bool:
 def _factors(number: int) -> list[tuple[Atom, int]]:
     # A large cofactor is left whole. That can hide an equality, but never makes a false one.
     whole = fmpz(number)
-    factors = whole.factor() if number.bit_length() <= 80 else whole.factor(trial_limit=500)
+    factors = whole.factor() if number.bit_length() <= 62 else whole.factor(trial_limit=500)
     return [(Atom("number", label=int(base)), int(power)) for base, power in factors]

@@ -90,12 +90,16 @@ class Board:
         self.transport = Transport(sinks, sources, self._row)
         self.program = Program(len(self._rows), self._columns, self.target, self.transport)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether every solution gives the same constant."""
+        return len(self.resources) == 1 and not any(self.log_constants[1:])
+
     def costs(self, *, tidy: bool = True) -> Floats:
         """The logarithm of the constant; if ``tidy``, plus a little for a longer proof."""
         logs = np.concatenate([self.log_constants, np.zeros(len(self.transport))])
-        only_effort = len(self.resources) == 1 and not logs[1:].any()
         effort = np.concatenate([self._effort, self.transport.efforts()])
-        return np.asarray(logs + effort * (tidy * (1.0 if only_effort else _TIE_BREAK)))
+        return np.asarray(logs + effort * (tidy * (1.0 if self.is_plain else _TIE_BREAK)))
 
     def _row(self, key: Hashable) -> int:
         return self._rows.setdefault(key, len(self._rows))

@@ -29,7 +29,6 @@ from prover.search.tactics import Prover
 from prover.search.termwise import Comparison
 
 _READABLE = 7
-_LARGE = 500
 _POSITIVE: Domain = "positive"
 _CONSTANTS = [Fraction(2) ** k for k in (0, 1, 2, 3, 4, 6, 10)]
 
@@ -58,6 +57,9 @@ class _Search:
 
     def run(self, thorough: bool) -> Proof | Refutation | Undecided:
         links = dict(enumerate(self.statement.claim, 1))
+        if self.space.is_large and (refutation := self._refute_at_a_glance(links[1])):
+            verify(refutation)
+            return refutation
         for hard in (False, True)[: 1 + thorough]:
             links = {k: link for k, link in links.items() if not self._prove(link, hard)}
             for number, link in links.items():
@@ -121,10 +123,24 @@ class _Search:
 
     # Refuting
 
+    def _refute_at_a_glance(self, link: Relation) -> Refutation | None:
+        """A large program takes longer than a look at the plainest families."""
+        if link.op == "==" or self.statement.hypotheses:
+            return None
+        directions = families.small_directions(self.space, link, 2)
+        family = next(
+            filter(None, (families.realise(self.space, link, d) for d in directions)), None
+        )
+        return self._with_instance(1, link, family, hard=False) if family else None
+
     def _refute(self, number: int, link: Relation, hard: bool) -> Refutation | None:
+        return self._with_instance(number, link, None if hard else self._family(link), hard)
+
+    def _with_instance(
+        self, number: int, link: Relation, family: Instance | None, hard: bool
+    ) -> Refutation | None:
         space = self.space
         search = instances.optimised_instance if hard else instances.small_instance
-        family = None if hard else self._family(link)
         if link.up_to_constant:
             if not family and not hard:
                 # Where the larger side vanishes, one instance beats every constant.
@@ -132,7 +148,7 @@ class _Search:
                 far = Relation(small, "<=", build.mul([build.number(10**9), big]))
                 family = search(space, far, partial(space.accepts, link=link, family=True))
             return Refutation(self.statement, number, None, family) if family else None
-        instance = None if family and space.size > _LARGE else self._at_ones(link)
+        instance = None if family and space.is_large else self._at_ones(link)
         instance = instance or search(space, link, partial(space.accepts, link=link))
         if family and (instance is None or _bulk(instance) > _READABLE):
             found = filter(None, (instance, families.member(space, link, family)))

@@ -1,5 +1,6 @@
 """Families of counterexamples that beat every constant, and one concrete member of each."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import count
@@ -218,10 +219,12 @@ def _large_enough(excess: Poly) -> Iterator[Poly]:
         if positive_at(2, exponent) or exponent.bit_length() > 20_000:
             break
         exponent <<= doublings
-    low, high = 3, exponent.bit_length() - 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if positive_at(2, 1 << middle) else (middle, high)
+    high = 4 + bisect_left(
+        range(4, exponent.bit_length() - 1), True, key=lambda k: positive_at(2, 1 << k)
+    )
+    # Five binary digits of the exponent are enough to read.
     step = 1 << max(0, high - 5)
-    exponent = next((k for k in range(step, 1 << high, step) if positive_at(2, k)), 1 << high)
+    exponent = step * (
+        1 + bisect_left(range(1, (1 << high) // step), True, key=lambda k: positive_at(2, k * step))
+    )
     yield from (power_of(2, Fraction(exponent << more)) for more in (0, 1, 3, 6))

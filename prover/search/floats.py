@@ -13,15 +13,17 @@ Floats = NDArray[np.float64]
 CAP = 1e100
 
 
-def at_sample(value: Fraction | int) -> Fraction | int:
+def at_sample(value: Fraction) -> Fraction:
     """The value of an exponent at the point where the search works."""
     return value.at(cast(Any, value.region).point) if isinstance(value, Ratio) else value
 
 
-def rough(value: Fraction | int) -> float:
+def rough(value: Fraction) -> float:
     value = at_sample(value)
     try:
         approximation = value.numerator / value.denominator
     except OverflowError:
         return CAP if value > 0 else -CAP
+    if value and abs(approximation) < 1 / CAP:
+        return 1 / CAP if value > 0 else -1 / CAP
     return approximation if abs(approximation) < CAP else CAP if value > 0 else -CAP

@@ -31,6 +31,11 @@ def small_instance(space: Space, link: Relation, accept: Accept) -> Instance | N
         for repair in space.repairs:
             batch = space.repaired(start, repair)
             failing = np.flatnonzero(_fails(batch, link) & space.admissible(batch))
+            if space.is_large and len(failing):
+                # In a long product, a 0 is far more likely an underflow, and dear to check.
+                failing = failing[
+                    np.broadcast_to(batch.value(link.sides[1])[:, 0], rows)[failing] != 0
+                ]
             failing = failing[np.argsort(counts[failing].sum(axis=1), kind="stable")]
             for row in failing[:_CHECKS_A_BATCH]:
                 point = Point([constant(int(count)) for count in counts[row]], choices.exact(row))
@@ -50,7 +55,7 @@ def _shapes(space: Space) -> Iterator[tuple[int, bool]]:
         yield from ((2, False), (3, False))
     if space.indexed:
         yield from ((4, False), (6, False), (12, False), (40, False))
-    elif space.size < 500:
+    elif not space.is_large:
         yield from ((1, True), (2, True), (3, True), (4, False))
 
 

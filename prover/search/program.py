@@ -1,37 +1,25 @@
 """Linear programs with rational data: cvxpy and HiGHS suggest, exact pivots settle."""
 
-import math
-import warnings
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
-import cvxpy as cp
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from prover import clock
 from prover.kernel.ratios import is_fixed
-from prover.search.floats import Floats, rough
+from prover.search.floats import Floats, at_sample, rough
+from prover.search.refinement import refine
 from prover.search.simplex import Column, Feasible, Infeasible, lift, solve_exactly
+from prover.search.solver import MANY_ROWS, minimise, nearest
 from prover.search.transport import Transport
 
-# A board has nothing to presolve and is well scaled, so both steps only cost time.
-_QUICK = {"presolve": "off", "simplex_scale_strategy": 0}
-
-
-def attempt(problem: cp.Problem, solver: str, **options: Any) -> bool:
-    """Whether the solver found an optimum. Its failures are ordinary: nothing rests on it."""
-    if (seconds := clock.remaining()) < math.inf:
-        options["time_limit"] = seconds
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            problem.solve(solver=solver, **options)
-        except (cp.SolverError, ValueError):
-            return False
-    return problem.status in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE)
+# With more moves than this, they are generated as they are needed.
+_MANY_MOVES = 1200
+_MOST_ROUNDS = 60
+_TIE_BREAK = 1e-3
+_LARGE_SUPPORT = 100
 
 
 def _exactly(prices: Floats) -> dict[int, Fraction]:
@@ -73,22 +61,24 @@ class Program:
         target[list(self.target)] = [rough(value) for value in self.target.values()]
         return target
 
-    def solve(self, costs: Floats, *, thorough: bool) -> dict[int, Fraction] | None:
+    def solve(
+        self, costs: Floats, *, thorough: bool, any_will_do: bool = False
+    ) -> dict[int, Fraction] | None:
         """An exact solution near the optimum. Unless ``thorough``, a float "no" is believed."""
         if not len(self):
             return None if any(self.target.values()) else {}
-        x = cp.Variable(len(self), nonneg=True)
-        constraints = [self.matrix @ x == self.rough_target]
-        problem = cp.Problem(cp.Minimize(costs @ x), constraints)
-        if attempt(problem, cp.HIGHS, **_QUICK) and x.value is not None:
-            outcome = self._settle(x.value)
-        elif costs.min() < 0 and problem.status != cp.INFEASIBLE:
-            return self.solve(abs(costs), thorough=thorough)
-        elif thorough:
-            outcome = self._settle(self._nearest[0])
+        x: Floats | None
+        if any_will_do and len(self._more or ()) > _MANY_MOVES:
+            x, self._ray = self._generated(costs * (_TIE_BREAK / costs.max()), hasty=True)
+            x = None if self._ray.any() else x
         else:
-            self._ray = constraints[0].dual_value
+            x, prices = minimise(self.matrix, self.rough_target, costs)
+            if x is None and prices is None and costs.min() < 0:
+                return self.solve(abs(costs), thorough=thorough)
+            self._ray = prices if x is None else None
+        if x is None and not thorough:
             return None
+        outcome = self._settle(self._nearest[0] if x is None else x)
         if not isinstance(outcome, Feasible):
             return None
         used = {index: self.column(index) for index in outcome.values}
@@ -97,8 +87,8 @@ class Program:
 
     def obstructions(self) -> Iterator[dict[int, Fraction]]:
         """Row prices that suggest there is no solution: from floats, then a proof of it."""
-        if self._farkas is None and self._ray is not None:
-            yield _exactly(self._ray * np.sign(self._ray @ self.rough_target))
+        if self._farkas is None and self._ray is not None and self._ray.any():
+            yield _exactly(self._ray)
         if self._farkas is None:
             if (prices := self._nearest[1]).any():
                 yield _exactly(prices)
@@ -107,6 +97,14 @@ class Program:
             yield self._farkas.prices
 
     def _settle(self, suggestion: Floats) -> Feasible | Infeasible:
+        used = np.flatnonzero(suggestion > 0).tolist()
+        if len(used) > _LARGE_SUPPORT:
+            *columns, target = (
+                {row: at_sample(x) for row, x in column.items()}
+                for column in (*map(self.column, used), self.target)
+            )
+            if (values := refine(columns, target, self.rows)) and min(values) >= 0:
+                return Feasible({index: x for index, x in zip(used, values, strict=True) if x})
         # Noise goes last, so that it is what a dependency leaves out.
         clear = suggestion > 1e-9 * suggestion.max(initial=0)
         order = [np.flatnonzero(x).tolist() for x in (clear, (suggestion > 0) & ~clear)]
@@ -118,13 +116,34 @@ class Program:
     @cached_property
     def _nearest(self) -> tuple[Floats, Floats]:
         """The x that misses the target least, and the row prices that say why it misses."""
-        nothing = np.zeros(len(self)), np.zeros(self.rows)
         if not len(self):
-            return nothing
-        x = cp.Variable(len(self), nonneg=True)
-        over, under = cp.Variable(self.rows, nonneg=True), cp.Variable(self.rows, nonneg=True)
-        balance = self.matrix @ x + under - over == self.rough_target
-        problem = cp.Problem(cp.Minimize(cp.sum(over + under)), [balance])
-        if not attempt(problem, cp.HIGHS, **_QUICK) or x.value is None:
-            return nothing
-        return x.value, -np.asarray(balance.dual_value) * (problem.value > 1e-7)
+            return np.zeros(0), np.zeros(self.rows)
+        if len(self._more or ()) > _MANY_MOVES:
+            return self._generated(np.zeros(len(self)))
+        return nearest(self.matrix, self.rough_target, np.zeros(len(self)))
+
+    def _generated(self, costs: Floats, *, hasty: bool = False) -> tuple[Floats, Floats]:
+        """A vertex uses few of the moves, so start from likely ones and let the prices add more."""
+        assert self._more is not None
+        first = len(self._first)
+        chosen = np.concatenate([np.ones(first, dtype=bool), self._more.likely()])
+        for turn in range(_MOST_ROUNDS):
+            # After the first try only the prices matter, and a tidy vertex would cost more time.
+            x, prices = self._nearest_with(chosen, None if turn else costs)
+            gains = (prices @ self.matrix)[first:]
+            added = self._more.best(np.where(chosen[first:], 0, gains))
+            hopeless = self._more.most_to_gain(x[first:], gains) < 0.8 * prices @ self.rough_target
+            if not added.any() or (hasty and hopeless):
+                break
+            chosen[first:] |= added
+        if turn and self.rows >= MANY_ROWS and not (hasty and prices.any()):
+            return self._nearest_with(chosen, costs * 1e-2)
+        return x, prices
+
+    def _nearest_with(
+        self, chosen: NDArray[np.bool_], costs: Floats | None
+    ) -> tuple[Floats, Floats]:
+        x, vertex = np.zeros(len(self)), costs is not None
+        costs = (0 * x if costs is None else costs)[chosen]
+        x[chosen], prices = nearest(self.matrix[:, chosen], self.rough_target, costs, vertex=vertex)
+        return x, prices

@@ -14,7 +14,8 @@ import numpy as np
 from prover.search.board import Board
 from prover.search.floats import Floats
 from prover.search.knowledge import Link, log_coefficient
-from prover.search.program import Program, attempt
+from prover.search.program import Program
+from prover.search.solver import attempt
 
 Solution = dict[int, Fraction]
 
@@ -27,7 +28,8 @@ def solutions(boards: Sequence[Board], *, strict: bool, thorough: bool) -> Itera
     """One solution for each board at a time, from the quickest to find to the sharpest."""
     first = []
     for board in boards:
-        if (solution := board.program.solve(board.costs(), thorough=thorough)) is None:
+        solution = board.program.solve(board.costs(), thorough=thorough, any_will_do=board.is_plain)
+        if solution is None:
             return
         first.append(solution)
     yield first

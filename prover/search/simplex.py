@@ -180,7 +180,9 @@ def lift(columns: Mapping[int, Column], target: Column) -> dict[int, Fraction] |
             rows[row] |= {index: entry} if entry else {}
     pivots: dict[int, dict[int, Fraction]] = {}
     for index in columns:
-        usable = [row for row, entries in rows.items() if at_sample(entries.get(index, 0))]
+        usable = [
+            row for row, entries in rows.items() if at_sample(entries.get(index, Fraction(0)))
+        ]
         if not usable:
             return None
         chosen = rows.pop(min(usable, key=lambda r: (not is_fixed(rows[r][index]), len(rows[r]))))

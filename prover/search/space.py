@@ -22,6 +22,7 @@ from prover.search.repairs import Repair, repairs
 _VALUES = "1 2 0 -1 1/2 3 -2 1/3 4 -3 -1/2 10 1/10 1/4 5 3/2 2/3 -10 100 1/100 9/10 11/10"
 _PALETTE = [Fraction(text) for text in _VALUES.split()]
 _LOWEST: dict[Domain, float] = {"positive": 1e-300, "nonnegative": 0, "real": -np.inf}
+_LARGE = 500
 _WORK = 400_000
 _Batch = TypeVar("_Batch", bound=Batch)
 
@@ -57,6 +58,7 @@ class Space:
         hypotheses = map(self.in_free_variables, self.statement.hypotheses)
         self.hypotheses = [h for h in hypotheses if h.left != h.right or h.op != "=="]
         self.size = sum(r.left.size + r.right.size for r in self.statement.claim)
+        self.is_large = self.size > _LARGE
 
     @cached_property
     def indexed(self) -> bool:

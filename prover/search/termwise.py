@@ -116,6 +116,11 @@ def _usages(bounds: list[Bound]) -> Iterator[Usage]:
         yield [[bound.factor if share else ZERO for share in bound.shares] for bound in bounds]
         return
     proportions = _balanced(bounds)
+    if (
+        not np.all((proportions > 1e-100) | (np.array([b.shares for b in bounds]) == 0))
+        or proportions.max() > 1e100
+    ):
+        return
     for denominator in sharing.DENOMINATORS:
         usage = []
         for bound, row in zip(bounds, proportions, strict=True):
@@ -151,4 +156,4 @@ def _size(number: Poly) -> float:
 def _rounded_up(number: Poly, denominator: int) -> Fraction:
     if number.rational is not None:
         return number.rational
-    return Fraction(ceil(_size(number) * (1 + 1e-12) * denominator), denominator)
+    return Fraction(ceil(Fraction(_size(number) * (1 + 1e-12)) * denominator), denominator)

@@ -5,15 +5,18 @@ There may be a million, so they are made as one float matrix, and exactly only o
 
 from collections.abc import Callable, Hashable
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from prover.kernel.algebra import Atom
-from prover.search.floats import rough
+from prover.search.floats import Floats, rough
 
-_PLUS, _MINUS = Fraction(1), Fraction(-1)
+_ZERO, _PLUS, _MINUS = Fraction(0), Fraction(1), Fraction(-1)
+# For each sink.
+_NEAR, _IN_LINE, _ADDED = 20, 24, 8
 
 
 class Transport:
@@ -25,7 +28,7 @@ class Transport:
         self._there, self._here = self._places(sources), self._places(sinks)
 
     def _places(self, pegs: list[Atom]) -> NDArray[np.float64]:
-        places = [[rough(peg.body.get(atom, 0)) for atom in self._axes] for peg in pegs]
+        places = [[rough(peg.body.get(atom, _ZERO)) for atom in self._axes] for peg in pegs]
         return np.array(places).reshape(len(pegs), len(self._axes))
 
     def __len__(self) -> int:
@@ -51,7 +54,49 @@ class Transport:
         parts = np.tile(data.ravel(), len(self.sinks)), indices.ravel(), starts
         return sparse.csc_array(parts, shape=(rows, len(self)))
 
-    def efforts(self) -> NDArray[np.float64]:
+    def efforts(self) -> Floats:
         """Short moves make the simpler proofs."""
-        offsets = self._here[:, None, :] - self._there[None, :, :]
-        return np.ravel(np.linalg.norm(offsets, axis=2)).clip(max=1e3)
+        return np.ravel(self._distances).clip(max=1e3)
+
+    @cached_property
+    def _distances(self) -> Floats:
+        squares = np.zeros((len(self.sinks), len(self.sources)))
+        for here, there in zip(self._here.T, self._there.T, strict=True):
+            squares += (here[:, None] - there) ** 2
+        return np.sqrt(squares)
+
+    def likely(self) -> NDArray[np.bool_]:
+        """Moves from near sources, and from those in line with a sink, as in one Hölder step."""
+        plane = np.random.default_rng(0).normal(size=len(self._axes)) + 1j * np.cos(
+            np.arange(len(self._axes))
+        )
+        here, there = self._here @ plane, self._there @ plane
+        # The origin is in line with each monotonicity step.
+        angles = np.angle(np.append(there, 0) - here[:, None]) % np.pi
+        order = np.argsort(angles, axis=1)
+        close = np.diff(np.take_along_axis(angles, order, 1), axis=1) < 1e-10
+        in_line = np.zeros(angles.shape, dtype=bool)
+        np.put_along_axis(
+            in_line, order, np.pad(close, ((0, 0), (1, 0))) | np.pad(close, ((0, 0), (0, 1))), 1
+        )
+        nearness = 1 / (1 + self._distances)
+        chosen = _largest(nearness, _NEAR) | _largest(nearness * in_line[:, :-1], _IN_LINE)
+        return np.ravel(chosen | _largest(nearness.T, 2).T)
+
+    def best(self, gains: Floats) -> NDArray[np.bool_]:
+        """The moves that gain most, for each sink and for each source."""
+        table = np.where(gains > 1e-7, gains, 0).reshape(self._distances.shape)
+        return np.ravel(_largest(table, _ADDED) | _largest(table.T, 1).T)
+
+    def most_to_gain(self, flows: Floats, gains: Floats) -> float:
+        """If each source sent all that it sends now by its best move."""
+        shape = self._distances.shape
+        return float(flows.reshape(shape).sum(axis=0) @ gains.reshape(shape).max(axis=0).clip(0))
+
+
+def _largest(table: Floats, count: int) -> NDArray[np.bool_]:
+    """Up to so many positive entries of each row."""
+    chosen = np.zeros(table.shape, dtype=bool)
+    count = min(count, table.shape[1])
+    np.put_along_axis(chosen, np.argpartition(-table, count - 1, axis=1)[:, :count], True, axis=1)
+    return chosen & (table > 0)

@@ -1,0 +1,61 @@
+"""The calls to cvxpy. Its failures are ordinary, because nothing rests on its answers."""
+
+import math
+import warnings
+from typing import Any
+
+import cvxpy as cp
+import numpy as np
+from scipy import sparse
+
+from prover import clock
+from prover.search.floats import Floats
+
+# From here on an interior point, moved to a vertex afterwards, beats the simplex method.
+MANY_ROWS = 900
+
+
+def attempt(problem: cp.Problem, solver: str, **options: Any) -> bool:
+    """Whether the solver found an optimum."""
+    if (seconds := clock.remaining()) < math.inf:
+        options["time_limit"] = seconds
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            problem.solve(solver=solver, **options)
+        except (cp.SolverError, ValueError):
+            return False
+    return problem.status in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE)
+
+
+def minimise(
+    matrix: sparse.csc_array, target: Floats, costs: Floats, *, vertex: bool = True
+) -> tuple[Floats | None, Floats | None]:
+    """A best x >= 0 with matrix x = target, and row prices. Without x, they are a ray."""
+    x = cp.Variable(len(costs), nonneg=True)
+    balance = matrix @ x == target
+    problem = cp.Problem(cp.Minimize(costs @ x), [balance])
+    # A board has nothing to presolve and is well scaled, so both steps only cost time.
+    options: dict[str, Any] = {"presolve": "off", "simplex_scale_strategy": 0}
+    options["run_crossover"] = "on" if vertex else "off"
+    for method in ("ipm", "simplex")[len(target) < MANY_ROWS :]:
+        if attempt(problem, cp.HIGHS, highs_options=options | {"solver": method}):
+            return x.value, -np.asarray(balance.dual_value)
+    ray = balance.dual_value if problem.status == cp.INFEASIBLE else None
+    return None, None if ray is None else ray * np.sign(ray @ target)
+
+
+def nearest(
+    matrix: sparse.csc_array, target: Floats, costs: Floats, *, vertex: bool = True
+) -> tuple[Floats, Floats]:
+    """The x that misses the target least; and if it misses, the row prices that say why."""
+    rows, size = matrix.shape
+    slack = sparse.eye_array(rows, format="csc")
+    penalty = 1 / np.maximum(1, abs(matrix).max(axis=1).toarray().ravel())
+    # Or else giving up the goal altogether may be the cheapest miss, and its prices say nothing.
+    penalty *= np.where(target, 1 + rows, 1)
+    elastic = sparse.hstack([matrix, slack, -slack], "csc")
+    x, prices = minimise(elastic, target, np.concatenate([costs, penalty, penalty]), vertex=vertex)
+    if x is None or prices is None:
+        return np.zeros(size), np.zeros(rows)
+    return x[:size], prices * (x[size:].sum() > 1e-7)
