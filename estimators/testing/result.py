@@ -47,7 +47,7 @@ class TestResult(Tabular):
     def table(self) -> Table:
         level = "" if self.alpha is None else f" at level {self.alpha:g}"
         lines = [
-            f"{'Rejected' if self.reject else 'Not rejected'}{level}: {self.hypothesis}.",
+            f"{'Rejected' if self.reject else 'Not rejected'}{level}: the hypothesis that {self.hypothesis}.",
             f"The p-value is {self.pvalue:.3g}, {self.basis}.",
             *(f"{name}: {value:.6g}" for name, value in self.statistics.items()),
         ]
