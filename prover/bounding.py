@@ -109,9 +109,9 @@ def bound(
 
 def _find(statement: Statement, op: str, bounds: list[Bound]) -> str:
     """Adds to ``bounds``, and returns what kept it from finding all."""
-    from prover.search.best_constant import Constant, best_constant
-    from prover.search.outer import Outer
-    from prover.search.polyhedron import Polyhedron
+    from prover.search.exponents.best_constant import Constant, best_constant
+    from prover.search.exponents.outer import Outer
+    from prover.search.exponents.polyhedron import Polyhedron
 
     given = [link.right for link in statement.claim]
     at, polyhedron = partial(_at, statement, op), Polyhedron(len(given))

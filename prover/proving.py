@@ -51,7 +51,7 @@ def prove(
 
 def _repair(refutation: Refutation) -> tuple[Proof, list[Change]] | None:
     """Only a suggestion, so it gets little time, and its troubles don't spoil the verdict."""
-    from prover.search.nearest_true import nearest_true
+    from prover.search.exponents.nearest_true import nearest_true
 
     with suppress(clock.OutOfTimeError, InputError), clock.limit(_REPAIR_SECONDS):
         return nearest_true(refutation)
@@ -66,7 +66,7 @@ def search(statement: Statement, timeout: float | None = None) -> Outcome:
 
     method: Callable[[Statement], Outcome] = decide
     if statement.parameters:
-        from prover.search.parametric import decide_for_all
+        from prover.search.exponents.parametric import decide_for_all
 
         method = decide_for_all
     try:

@@ -18,7 +18,7 @@ from prover.render.reading import describe_statement
 from prover.result import Result
 
 if TYPE_CHECKING:
-    from prover.search.unknowns import Answer
+    from prover.search.exponents.unknowns import Answer
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ def solve(
         raise InputError(f"{name} is in an exponent, so solve for it too, or put in its value")
     if not names and not read.claim[0].up_to_constant:
         raise InputError("there is no unknown: name one, or write <~ for the best constant")
-    from prover.search.unknowns import Unknowns
+    from prover.search.exponents.unknowns import Unknowns
 
     try:
         with clock.limit(timeout):

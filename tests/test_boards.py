@@ -9,8 +9,8 @@ from generators import board_of_size, lost_board, rows_as_text, won_board
 from oracle import confirm_refutation
 
 from prover import check, prove
-from prover.search import solver
-from prover.search.refinement import refine
+from prover.search.linear import solver
+from prover.search.linear.refinement import refine
 
 
 @pytest.mark.parametrize("seed", range(60))

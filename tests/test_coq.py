@@ -58,7 +58,7 @@ AWKWARD_NAMES = """lambda fun in S O R I exp ln l o at as mod by Type Set list n
 
 
 def export(statement, *assume):
-    return to_coq(prove(statement, assume)._outcome)
+    return prove(statement, assume).coq()
 
 
 @cache
@@ -78,7 +78,7 @@ def exports_or_refusals(problems):
         except InputError:
             continue
         try:
-            yield to_coq(result._outcome)
+            yield result.coq()
         except InputError as error:
             assert re.match(r"can't export to Coq: \S+ \S+ \S+", error.message)
 

@@ -24,7 +24,7 @@ SESSIONS = [
 def test_a_command_runs_to_the_verdict_shown(command, shown, capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert main(shlex.split(command)) in (0, 1, 3)
-    verdicts = re.compile(r"^(?:Proved|Solved|Refuted|Unknown|Rejected|Not rejected)\b", re.MULTILINE)
+    verdicts = re.compile(r"(?m)^(?:Proved|Solved|Refuted|Unknown|Rejected|Not rejected)\b")
     assert verdicts.findall(capsys.readouterr().out)[:1] == verdicts.findall(shown)[:1]
 
 

@@ -46,8 +46,9 @@ class TestResult(Tabular):
 
     def table(self) -> Table:
         level = "" if self.alpha is None else f" at level {self.alpha:g}"
+        answer = "Rejected" if self.reject else "Not rejected"
         lines = [
-            f"{'Rejected' if self.reject else 'Not rejected'}{level}: the hypothesis that {self.hypothesis}.",
+            f"{answer}{level}: the hypothesis that {self.hypothesis}.",
             f"The p-value is {self.pvalue:.3g}, {self.basis}.",
             *(f"{name}: {value:.6g}" for name, value in self.statistics.items()),
         ]

@@ -15,6 +15,7 @@ from estimators.testing.statistics import bands
 
 # The evidence, in nats, that each of a band's alternatives expects if it is the truth.
 _EVIDENCE = 2.0 ** np.arange(0, 7)
+_SUSPECTS = 100
 
 
 def identity_pvalue(cells: Cells) -> float:
@@ -30,8 +31,9 @@ def identity_pvalue(cells: Cells) -> float:
     spread = math.exp(min(0, price - _log_e_value(log_ratio, rates, times, groups)))
 
     share = (p + 1 / cells.k) / 2
-    # A cell that was not drawn and is expected less than once has a tail above a third.
-    telling = (counts > 0) | (rates > 1)
+    # Exact tails are slow, and leaving out the cells that look ordinary keeps the bound valid.
+    surprise = special.kl_div(counts, rates) + special.kl_div(n - counts, n - rates) + np.log(share)
+    telling = np.argsort(-surprise, kind="stable")[:_SUSPECTS]
     one_cell = _binomial(counts[telling], n, p[telling]) / share[telling]
     totals, masses = (np.bincount(groups, x * times).astype(float) for x in (counts, p))
     masses /= masses.sum()  # A band that holds everything must have chance 1, not just under.

@@ -37,7 +37,7 @@ class _WithPlugins(click.Group):
 @click.version_option(package_name="pegprover")
 @click.pass_context
 def pegprover(context: click.Context) -> None:
-    """Prove or refute inequalities between power sums, for sequences of any length."""
+    """Decide inequalities between power sums, and learn and test distributions."""
     if context.invoked_subcommand != "check":
         _require_memory()
     if context.invoked_subcommand in pegprover.commands:

@@ -6,7 +6,7 @@ from prover import limits
 from prover.errors import InputError, TooLargeError
 from prover.kernel.syntax import AGGREGATES, Expr
 from prover.language import build, plain
-from prover.language.latex_limits import operator, unwrapped
+from prover.language.latex.limits import operator, unwrapped
 from prover.language.parsing import Formula
 from prover.language.ranges import LENGTH
 

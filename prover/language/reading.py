@@ -8,11 +8,13 @@ from itertools import pairwise, product
 from prover import limits
 from prover.errors import InputError, Place, TooLargeError
 from prover.kernel.syntax import Expr, Relation, Statement, check_counts
-from prover.language import build, latex_grammar, latex_limits, plain, vocabulary
+from prover.language import build, plain, vocabulary
 from prover.language.draft import Draft
 from prover.language.hints import Reading
-from prover.language.latex_dots import is_dots
-from prover.language.latex_meaning import LatexReader
+from prover.language.latex import grammar as latex_grammar
+from prover.language.latex import limits as latex_limits
+from prover.language.latex.dots import is_dots
+from prover.language.latex.meaning import LatexReader
 from prover.language.named_sums import NamedSums
 from prover.language.parsing import Formula, Lexeme, lexeme
 from prover.language.printing import show_claim

@@ -14,7 +14,6 @@ GREEK = frozenset(
     "xi pi rho varrho sigma tau upsilon phi varphi chi psi omega ell "
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
 )
-ACCENTS = frozenset({"hat", "tilde", "bar", "prime", "star"})
 
 DOMAIN_WORDS = {"real": "real", "positive": "positive", "nonnegative": "nonnegative"}
 INFINITY_WORDS = frozenset({"inf", "oo", "infinity", "infty"})

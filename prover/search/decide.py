@@ -18,15 +18,15 @@ from prover.kernel.syntax import Domain, Relation, Statement
 from prover.kernel.valuation import Instance
 from prover.language import build
 from prover.language.printing import show, show_relation
-from prover.search import families, instances
-from prover.search.board import Board, Direction
-from prover.search.conclusion import checked_proof
-from prover.search.contradiction import refuse_contradiction
-from prover.search.knowledge import Knowledge
-from prover.search.lemmas import Lemma, worded
-from prover.search.space import Point, Space
-from prover.search.tactics import Prover
-from prover.search.termwise import Comparison
+from prover.search.counterexamples import families, instances
+from prover.search.counterexamples.space import Point, Space
+from prover.search.proofs.board import Board, Direction
+from prover.search.proofs.conclusion import checked_proof
+from prover.search.proofs.contradiction import refuse_contradiction
+from prover.search.proofs.knowledge import Knowledge
+from prover.search.proofs.lemmas import Lemma, worded
+from prover.search.proofs.tactics import Prover
+from prover.search.proofs.termwise import Comparison
 
 _READABLE = 7
 _POSITIVE: Domain = "positive"

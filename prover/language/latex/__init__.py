@@ -1,0 +1,1 @@
+"""LaTeX as people type it: tokens, then a grammar, then what the tree means."""

@@ -1,0 +1,230 @@
+"""Families of counterexamples that beat every constant, and one concrete member of each."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from itertools import count
+from math import gcd, lcm
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx
+
+from prover.kernel.algebra import ONE, Poly, alone, constant, power_product
+from prover.kernel.balls import PRECISIONS, leading_term
+from prover.kernel.syntax import Relation
+from prover.kernel.valuation import GROWING, Instance, Numbers, Valuation
+from prover.language.spelling import power_of
+from prover.search.counterexamples.numeric import TOLERANCE, Array, Batch, Growth
+from prover.search.counterexamples.repairs import Repair
+from prover.search.counterexamples.space import Point, Space
+from prover.search.floats import rough
+from prover.search.proofs.board import Direction
+
+_EXPONENTS = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4])
+_TRIES_A_BATCH = 4
+_LARGE_T = 1e4
+
+
+def small_directions(space: Space, link: Relation, blocks: int) -> Iterator[Direction]:
+    """Directions with small whole exponents. With one block, the first are plain scalings."""
+    widths = sum(space.width(name, blocks) for name in space.domains)
+    sizes = [len(_EXPONENTS)] * widths + [1 if space.indexed else 4] * blocks
+    table = space.simplest(sizes, space.batch_size(blocks))
+    table = table[np.argsort((table != 0).sum(axis=1), kind="stable")]
+    exponents = space.by_variable(_EXPONENTS[table[:, :widths]].astype(float), blocks)
+    growth = Growth(space.context, table[:, widths:].astype(float), exponents)
+    monomial = [r for r in space.repairs if all(x.op != "add" for step in r for x in step.values())]
+    for repair in monomial[:3] or [()]:
+        moved = space.repaired(growth, repair)
+        for row in np.flatnonzero(_escapes(space, link, moved))[:_TRIES_A_BATCH]:
+            yield _whole(_direction(space, moved, row, _simple))
+
+
+def _simple(exponent: float) -> Fraction:
+    return Fraction(np.nan_to_num(exponent, posinf=0, neginf=0)).limit_denominator(10**4)
+
+
+def simplified(
+    space: Space, link: Relation, directions: Iterable[Direction]
+) -> Iterator[Direction]:
+    """Directions from the linear program, with few blocks and whole exponents."""
+    for direction, kind in ((d, kind) for d in directions for kind in (float, object)):
+        growth = _growth(space, _normalised(direction), kind)
+        if not _escapes(space, link, growth)[0]:
+            continue
+        growth = _with_fewest_blocks(space, link, growth)
+        largest = max(abs(array).max() for array in (growth.counts, *growth.values.values()))
+        for scale in (*range(1, 13), 20, 50, 100, 10**3, 10**4, 10**6) if largest else ():
+            if _escapes(space, link, rounded := _rounded(growth, scale / largest))[0]:
+                yield _whole(_direction(space, rounded, 0))
+                break
+        if kind is object:
+            yield _whole(_direction(space, growth, 0))
+
+
+def _escapes(space: Space, link: Relation, growth: Growth) -> Array:
+    """Whether the link fails by a power of t, while no hypothesis does."""
+    tolerance = 0 if growth.counts.dtype == object else TOLERANCE
+    scalings = [step for step in space.repairs[0] if all(x.op == "mul" for x in step.values())]
+    batch = space.repaired(growth, tuple(scalings))
+    fails = batch.margin(space.in_free_variables(link)) < -tolerance
+    for hypothesis in space.hypotheses:
+        if hypothesis.op != "!=" and not _may_cancel(space, hypothesis):
+            fails &= batch.margin(hypothesis) >= -tolerance
+    return fails
+
+
+def _may_cancel(space: Space, hypothesis: Relation) -> bool:
+    """Rates of growth say nothing of a hypothesis that leans on signs."""
+    fact = space.context.fact(hypothesis)
+    return not all(side and side.unsigned for side in (fact.small, fact.big))
+
+
+def _rounded(growth: Growth, scale: float) -> Growth:
+    values = {name: (2 * scale * array + 1) // 2 for name, array in growth.values.items()}
+    return Growth(growth.context, (2 * scale * growth.counts + 1) // 2, values)
+
+
+def _growth(space: Space, direction: Direction, kind: type) -> Growth:
+    def array(row: list[Fraction]) -> Array:
+        return np.array([row if kind is object else list(map(rough, row))], dtype=kind)
+
+    values = {}
+    for name in space.domains:
+        holders = [direction.scalars] if name in space.statement.scalars else direction.blocks
+        values[name] = array([holder.get(name, Fraction(0)) for holder in holders])
+    return Growth(space.context, array(direction.counts), values)
+
+
+def _direction(
+    space: Space, growth: Growth, row: int, exact: Callable[[Any], Fraction] = Fraction
+) -> Direction:
+    sequences = [name for name in growth.values if name in space.statement.sequences]
+    blocks = [
+        {name: exact(growth.values[name][row, block]) for name in sequences}
+        for block in range(growth.counts.shape[1])
+    ]
+    scalars = {v: exact(x[row, 0]) for v, x in growth.values.items() if v not in sequences}
+    return Direction(list(map(exact, growth.counts[row])), blocks, scalars)
+
+
+def _with_fewest_blocks(space: Space, link: Relation, growth: Growth) -> Growth:
+    """Drop blocks, many at a time at first, for as long as the link still fails."""
+
+    def only(kept: Array) -> Growth:
+        is_scalar = space.statement.scalars.__contains__
+        values = {
+            v: x.repeat(len(kept), 0) if is_scalar(v) else x[0][kept]
+            for v, x in growth.values.items()
+        }
+        return Growth(growth.context, growth.counts[0][kept], values)
+
+    table = np.vstack(
+        [growth.counts, *(x for x in growth.values.values() if x.shape == growth.counts.shape)]
+    )
+    kept = np.array(list({tuple(column): k for k, column in enumerate(table.T)}.values()))
+    drop = len(kept) // 2
+    while drop:
+        starts = range(0, len(kept) - drop + 1, drop)
+        options = np.array([np.delete(kept, range(start, start + drop)) for start in starts])
+        works = np.flatnonzero(_escapes(space, link, only(options)))
+        kept = options[works[0]] if len(works) else kept
+        drop = min(drop, len(kept) // 2) if len(works) else drop // 2
+    return only(kept[None, :])
+
+
+def _whole(direction: Direction) -> Direction:
+    above, below = zip(*(x.as_integer_ratio() for x in direction.numbers()), strict=True)
+    return direction.scaled(Fraction(lcm(*below), gcd(*above) or 1))
+
+
+def _normalised(direction: Direction) -> Direction:
+    return direction.scaled(1 / Fraction(max(map(abs, direction.numbers())) or 1))
+
+
+def realise(space: Space, link: Relation, direction: Direction) -> Instance | None:
+    """A family along the direction that the kernel accepts, with constant factors to suit."""
+    exponents = _growth(space, direction, object).values
+    counts = [_power_of_t(exponent) for exponent in direction.counts]
+    for factors, repair in _coefficients(space, link, direction):
+        values = {
+            name: [c * _power_of_t(e) for c, e in zip(factors[name], row[0], strict=True)]
+            for name, row in exponents.items()
+        }
+        if space.accepts(
+            family := space.instance(Point(counts, values), repair), link, family=True
+        ):
+            return family
+    return None
+
+
+def _power_of_t(exponent: Fraction) -> Poly:
+    return power_product([(alone(GROWING), exponent)])
+
+
+def _coefficients(
+    space: Space, link: Relation, direction: Direction
+) -> Iterator[tuple[dict[str, list[Poly]], Repair]]:
+    blocks = len(direction.counts)
+    ones = {name: [ONE] * space.width(name, blocks) for name in space.domains}
+    yield ones, space.repairs[0]
+    growth, (choices, size) = _growth(space, direction, float), space.choices(blocks)
+    values = {name: x * _LARGE_T ** growth.values[name] for name, x in choices.floats().items()}
+    start = Batch(space.context, (_LARGE_T**growth.counts).repeat(size, 0), values)
+    for repair in space.repairs[:6]:
+        batch = space.repaired(start, repair)
+        small, big = map(batch.value, space.in_free_variables(link).sides)
+        # A large constant may hide the failure at this t, so a positive left side will do.
+        promising = ((small > 0) | (small > big)).any(axis=1) & space.admissible(batch)
+        failing = batch.margin(space.in_free_variables(link)) < 0
+        rows = np.concatenate(
+            [np.flatnonzero(promising & failing)[:2], np.flatnonzero(promising)[:1]]
+        )
+        for row in dict.fromkeys(rows):
+            yield choices.exact(row), repair
+    yield from ((ones, repair) for repair in space.repairs[1:4])
+
+
+def member(space: Space, link: Relation, family: Instance) -> Instance | None:
+    """The family at a value of t that is just large enough to break the link."""
+    sides = Valuation.of(space.statement, family, family=True).escape(link)
+    assert sides is not None
+    for t in _large_enough(sides[0] - sides[1]):
+        reader = Numbers({"t": t})
+        values = {
+            name: [reader.value(block.values[name]) for block in family.blocks]
+            if name in space.statement.sequences
+            else [reader.value(family.scalars[name])]
+            for name in space.domains
+        }
+        point = Point([reader.value(block.count) for block in family.blocks], values)
+        if space.accepts(instance := space.instance(point, ()), link):
+            return instance
+    return None
+
+
+def _large_enough(excess: Poly) -> Iterator[Poly]:
+    def positive_at(base: int, exponent: int) -> bool:
+        for precision in PRECISIONS:
+            with ctx.workprec(precision + exponent.bit_length()):
+                _, value = leading_term(excess, {GROWING: (Fraction(0), arb(base) ** exponent)})
+                if value > 0 or value < 0:
+                    return bool(value > 0)
+        return False
+
+    yield from (constant(t) for t in (2, 3, 4, 5, 10, 100, 1000) if positive_at(t, 1))
+    exponent = 16
+    for doublings in count(1):
+        if positive_at(2, exponent) or exponent.bit_length() > 20_000:
+            break
+        exponent <<= doublings
+    high = 4 + bisect_left(
+        range(4, exponent.bit_length() - 1), True, key=lambda k: positive_at(2, 1 << k)
+    )
+    # Five binary digits of the exponent are enough to read.
+    step = 1 << max(0, high - 5)
+    exponent = step * (
+        1 + bisect_left(range(1, (1 << high) // step), True, key=lambda k: positive_at(2, k * step))
+    )
+    yield from (power_of(2, Fraction(exponent << more)) for more in (0, 1, 3, 6))

@@ -1,0 +1,187 @@
+"""The space in which counterexamples are sought: the free variables, and what binds them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from prover.errors import CertificateError, InputError
+from prover.kernel.algebra import Poly, constant
+from prover.kernel.context import Context
+from prover.kernel.syntax import Domain, Expr, Relation
+from prover.kernel.valuation import Block, Instance, Numbers, Valuation
+from prover.language import build
+from prover.language.spelling import Speller
+from prover.search.counterexamples.numeric import TOLERANCE, Array, Batch
+from prover.search.counterexamples.repairs import Repair, repairs
+
+# Small numbers, the most readable first.
+_VALUES = "1 2 0 -1 1/2 3 -2 1/3 4 -3 -1/2 10 1/10 1/4 5 3/2 2/3 -10 100 1/100 9/10 11/10"
+_PALETTE = [Fraction(text) for text in _VALUES.split()]
+_LOWEST: dict[Domain, float] = {"positive": 1e-300, "nonnegative": 0, "real": -np.inf}
+_LARGE = 500
+_WORK = 400_000
+_Batch = TypeVar("_Batch", bound=Batch)
+
+
+@dataclass(frozen=True)
+class Point:
+    """Exact values of the free variables, one for each block; a scalar has one in all."""
+
+    counts: Sequence[Poly]
+    values: Mapping[str, Sequence[Poly]]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Candidates whose entries come from the palette, the simplest first."""
+
+    palettes: Mapping[str, list[Fraction]]
+    picks: Mapping[str, Array]
+
+    def floats(self) -> dict[str, Array]:
+        return {v: np.array(self.palettes[v], dtype=float)[k] for v, k in self.picks.items()}
+
+    def exact(self, row: int) -> dict[str, list[Poly]]:
+        return {v: [constant(self.palettes[v][k]) for k in p[row]] for v, p in self.picks.items()}
+
+
+class Space:
+    def __init__(self, context: Context) -> None:
+        self.context, self.statement = context, context.statement
+        domains = {**self.statement.scalars, **self.statement.sequences}
+        self.domains = {v: d for v, d in domains.items() if v not in context.definitions}
+        self.rng = np.random.default_rng(0)
+        hypotheses = map(self.in_free_variables, self.statement.hypotheses)
+        self.hypotheses = [h for h in hypotheses if h.left != h.right or h.op != "=="]
+        self.size = sum(r.left.size + r.right.size for r in self.statement.claim)
+        self.is_large = self.size > _LARGE
+
+    @cached_property
+    def indexed(self) -> bool:
+        """The index is a factor, so entries in one block would differ."""
+        return self.statement.uses(self.statement.index)
+
+    @cached_property
+    def repairs(self) -> list[Repair]:
+        return repairs(self.context, self.hypotheses, list(self.domains))
+
+    def in_free_variables(self, relation: Relation) -> Relation:
+        return build.on_sides(relation, self._unfolded) if self.context.definitions else relation
+
+    def _unfolded(self, expr: Expr) -> Expr:
+        definitions = self.context.definitions
+        names = [name for name in expr.names() if name in definitions]
+        return build.substitute(expr, {name: self._unfolded(definitions[name]) for name in names})
+
+    def width(self, name: str, blocks: int) -> int:
+        return 1 if name in self.statement.scalars else blocks
+
+    def batch_size(self, blocks: int) -> int:
+        return int(np.clip(_WORK // (self.size * blocks), 50, 2000))
+
+    def simplest(self, sizes: Sequence[int], rows: int) -> Array:
+        """Tuples of indices below ``sizes`` in order of their sum: all, or a random choice."""
+        if np.prod(sizes, dtype=float) <= rows:
+            picks = np.indices(sizes).reshape(len(sizes), int(np.prod(sizes))).T
+        else:
+            reach = self.rng.uniform(0, 1, (rows, 1)) ** 1.5 * (np.array(sizes) - 2) + 2
+            picks = (self.rng.uniform(0, 1, (rows, len(sizes))) * reach).astype(int)
+            picks[0] = 0
+        return picks[np.argsort(picks.sum(axis=1), kind="stable")]
+
+    def by_variable(self, table: Array, blocks: int) -> dict[str, Array]:
+        ends = np.cumsum([self.width(name, blocks) for name in self.domains], dtype=int)
+        return dict(zip(self.domains, np.split(table, ends, axis=1), strict=False))
+
+    def choices(self, blocks: int) -> tuple[Choices, int]:
+        palettes = {v: [x for x in _PALETTE if x >= _LOWEST[d]] for v, d in self.domains.items()}
+        sizes = [len(palettes[v]) for v in self.domains for _ in range(self.width(v, blocks))]
+        table = self.simplest(sizes, self.batch_size(blocks))
+        return Choices(palettes, self.by_variable(table, blocks)), len(table)
+
+    def repaired(self, batch: _Batch, repair: Repair) -> _Batch:
+        for assignment in repair:
+            batch = batch.assigned(assignment)
+        return batch
+
+    def admissible(self, batch: Batch) -> Array:
+        fits = np.ones(len(batch.counts), dtype=bool)
+        for name, domain in self.domains.items():
+            fits &= (batch.values[name] >= _LOWEST[domain]).all(axis=1)
+        for hypothesis in self.hypotheses:
+            is_open = hypothesis.strict or hypothesis.op == "!="
+            fits &= batch.margin(hypothesis) >= (TOLERANCE if is_open else -1e-13)
+        return fits
+
+    def instance(self, point: Point, repair: Repair) -> Instance | None:
+        """The point after the repair, with the defined names filled in, ready for the kernel."""
+        statement, values = self.statement, dict(point.values)
+        defined = {name: self._unfolded(build.name(name)) for name in self.context.definitions}
+        try:
+            for assignment in filter(None, (*repair, defined)):
+                rows, scalars = self._split(point.counts, values)
+                entries = Valuation(statement, list(point.counts), rows, scalars).entries
+                for name, expr in assignment.items():
+                    readers = entries[: self.width(name, len(point.counts))]
+                    values[name] = [reader.settled(reader.value(expr)) for reader in readers]
+        except (CertificateError, InputError):
+            return None
+        spell = Speller(Numbers({}))
+        rows, scalars = self._split(point.counts, values)
+        blocks = [
+            Block(spell(count), {name: spell(row[name]) for name in statement.sequences})
+            for count, row in self._merged(point.counts, rows)
+        ]
+        return Instance(tuple(blocks), {name: spell(scalars[name]) for name in statement.scalars})
+
+    def _split(
+        self, counts: Sequence[Poly], values: Mapping[str, Sequence[Poly]]
+    ) -> tuple[list[dict[str, Poly]], dict[str, Poly]]:
+        sequences = [name for name in values if name in self.statement.sequences]
+        rows = [{name: values[name][block] for name in sequences} for block in range(len(counts))]
+        return rows, {name: values[name][0] for name in values if name not in sequences}
+
+    def _merged(
+        self, counts: Sequence[Poly], rows: list[dict[str, Poly]]
+    ) -> Iterator[tuple[Poly, dict[str, Poly]]]:
+        merged: dict[object, tuple[Poly, dict[str, Poly]]] = {}
+        for position, (count, row) in enumerate(zip(counts, rows, strict=True)):
+            key = position if self.indexed else tuple(row.values())
+            merged[key] = (merged[key][0] + count if key in merged else count), row
+        return iter(merged.values())
+
+    def accepts(self, instance: Instance | None, link: Relation, *, family: bool = False) -> bool:
+        """Whether the kernel takes it as a counterexample to the link, or as a family."""
+        if instance is None:
+            return False
+        try:
+            valuation = Valuation.of(self.statement, instance, family=family)
+            valuation.check_admissible()
+            return bool(valuation.escape(link) if family else valuation.violation(link))
+        except (CertificateError, InputError):
+            return False
+
+    @cached_property
+    def _samples(self) -> list[Batch]:
+        samples = []
+        for blocks in (1, 2, 3):
+            choices, rows = self.choices(blocks)
+            start = Batch(self.context, np.ones((rows, blocks)), choices.floats())
+            for repair in self.repairs[:3]:
+                batch = self.repaired(start, repair)
+                if len(kept := np.flatnonzero(self.admissible(batch))[::2]):
+                    values = {name: array[kept] for name, array in batch.values.items()}
+                    samples.append(Batch(self.context, batch.counts[kept], values))
+        return samples
+
+    def plausible(self, relation: Relation) -> bool:
+        """False if the relation clearly fails at some small point that meets the hypotheses."""
+        for batch in self._samples:
+            small, big = map(batch.value, relation.sides)
+            if (small - big > 1e-6 * (1 + abs(small) + abs(big))).any():
+                return False
+        return True

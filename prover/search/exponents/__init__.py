@@ -1,0 +1,1 @@
+"""Exponents that are parameters or unknowns."""

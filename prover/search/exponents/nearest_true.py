@@ -1,0 +1,141 @@
+"""For a false inequality, the true one with the fewest outer exponents changed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, count
+from math import comb
+
+from prover.kernel.algebra import ONE
+from prover.kernel.certificate import Proof, Refutation
+from prover.kernel.syntax import AGGREGATES, Expr, Relation, Statement
+from prover.kernel.valuation import Numbers
+from prover.language import build
+from prover.search.decide import decide
+from prover.search.exponents.best_constant import Constant, best_constant, scaled
+from prover.search.exponents.outer import Outer, violates
+from prover.search.exponents.polyhedron import Polyhedron, Vector
+
+_MOST_FACTORS = 30
+_MOST_SUBSETS = 600
+_MOST_TRIALS = 25
+
+
+def nearest_true(
+    refutation: Refutation,
+) -> tuple[Proof, list[tuple[Expr, Fraction, Fraction]]] | None:
+    """The proof, and each changed factor with its old and new power. The constant may change."""
+    statement = refutation.statement
+    (link, *others) = statement.claim
+    if others or link.op == "==" or statement.parameters or statement.is_entrywise(link):
+        return None
+    factors = _Factors(statement)
+    if not 0 < len(factors.bases) <= _MOST_FACTORS:
+        return None
+    outer = Outer(factors.at, factors.powers)
+    if refutation.family is None:
+        proof = any(outer.effects) and _with_a_constant(statement)
+        return (proof, []) if proof else None
+    for point in _true_points(outer, factors):
+        if proof := _with_a_constant(factors.at(point)):
+            changes = zip(factors.bases, factors.powers, point, strict=True)
+            return proof, [change for change in changes if change[1] != change[2]]
+    return None
+
+
+def _with_a_constant(statement: Statement) -> Proof | None:
+    for trial in (statement, scaled(statement, ONE))[: 1 + statement.claim[0].strict]:
+        if isinstance(found := decide(trial), Proof):
+            return found
+    best = best_constant(statement) if isinstance(found, Refutation) else None
+    return best.proof if isinstance(best, Constant) else None
+
+
+def _true_points(outer: Outer, factors: "_Factors") -> Iterator[Vector]:
+    """Corners of the true set within ever larger sets of exponents, the nearest first."""
+    start, tried = outer.start, set[Vector]()
+    movable = [j for j, effect in enumerate(outer.effects) if effect]
+    cuts: list[Vector] = []
+    for size in range(len(movable) + 1):
+        if comb(len(movable), size) > _MOST_SUBSETS:
+            return
+        slices = {subset: Polyhedron(size) for subset in combinations(movable, size)}
+        pending = list(cuts)
+        while len(tried) < _MOST_TRIALS:
+            points = set()
+            for subset, polyhedron in slices.items():
+                for cut in pending:
+                    rest = sum(cut[1 + j] * x for j, x in enumerate(start) if j not in subset)
+                    polyhedron.cut((cut[0] + rest, *(cut[1 + j] for j in subset)))
+                moves = (dict(zip(subset, corner, strict=True)) for corner in polyhedron.corners)
+                points |= {tuple(move.get(j, x) for j, x in enumerate(start)) for move in moves}
+            point = min(
+                filter(factors.says_something, points - tried), key=factors.distance, default=None
+            )
+            if point is None:
+                break
+            tried.add(point)
+            found, pending = decide(outer.at(point), thorough=False), []
+            if isinstance(found, Proof):
+                yield point
+            elif isinstance(found, Refutation) and found.family:
+                pending = [cut for cut in outer.cuts(found.family) if violates(point, cut)]
+                cuts += pending
+
+
+class _Factors:
+    """Each sum, norm and scalar where it is written, with its power; and the length, if absent."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        (link,) = statement.claim
+        length = build.name(statement.length)
+        if not statement.has_expectation and statement.sequences and length not in link.walk():
+            absent = build.call("pow", length, build.number(0))
+            link = build.on_sides(link, lambda x: _times(absent, x) if x is link.sides[1] else x)
+        self._link = link
+        sites = [site for side in (link.left, link.right) for site in self._sites(side)]
+        self.bases = [base for base, _ in sites]
+        self.powers = tuple(power for _, power in sites)
+
+    def _site(self, node: Expr) -> tuple[Expr, Fraction] | None:
+        power = Numbers({}).exponent(node.args[1]) if node.op == "pow" else Fraction(1)
+        base = node.args[0] if node.op == "pow" else node
+        is_scalar = base.op == "name" and not self.statement.varies(base)
+        return (base, power) if base.op in AGGREGATES or is_scalar else None
+
+    def _sites(self, node: Expr) -> Iterator[tuple[Expr, Fraction]]:
+        if site := self._site(node):
+            yield site
+        for arg in (site[0] if site else node).args:
+            yield from self._sites(arg)
+
+    def at(self, point: Vector) -> Statement:
+        positions = count()
+
+        def change(node: Expr) -> Expr | None:
+            if not (site := self._site(node)):
+                return None
+            power, base = point[next(positions)], site[0]
+            inner = replace(base, args=tuple(build.rewrite(arg, change) for arg in base.args))
+            return build.call("pow", inner, build.number(power))
+
+        link: Relation = build.on_sides(self._link, lambda x: build.tidy(build.rewrite(x, change)))
+        return replace(self.statement, claim=(link,))
+
+    def says_something(self, point: Vector) -> bool:
+        """Whether it is still about all the sequences."""
+        before, after = ({*x.claim[0].names()} for x in (self.statement, self.at(point)))
+        return bool(after) and before & self.statement.sequences.keys() <= after
+
+    def distance(self, point: Vector) -> tuple[int, Fraction, Vector]:
+        """Dropping or inverting a factor counts for more than any other change."""
+        pairs = list(zip(self.powers, point, strict=True))
+        dropped = sum(old != 0 and old * new <= 0 for old, new in pairs)
+        return dropped, sum((abs(old - new) for old, new in pairs), Fraction(0)), point
+
+
+def _times(factor: Expr, side: Expr) -> Expr:
+    parts = list(side.args) if side.op == "mul" else [side]
+    leading = int(parts[0].op == "number")
+    return build.mul([*parts[:leading], factor, *parts[leading:]])

@@ -1,0 +1,166 @@
+"""Statements that differ only in their outer exponents.
+
+The exponents at which one holds up to a constant form a polyhedron. A family that refutes it at
+one point rules out a half-space, because the rates of growth are linear in those exponents.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from prover.errors import CertificateError, InputError
+from prover.kernel.algebra import ONE, Poly, power_product, quotient
+from prover.kernel.certificate import Proof, Refutation, Undecided
+from prover.kernel.context import Context
+from prover.kernel.syntax import Domain, Relation, Statement
+from prover.kernel.valuation import Instance, Valuation
+from prover.language import build
+from prover.language.spelling import Speller
+from prover.search.decide import decide
+from prover.search.exponents.polyhedron import Polyhedron, Vector
+
+_POSITIVE: Domain = "positive"
+# A direction is tried this far out.
+_FAR = 1000
+_MOST_TRIALS = 300
+
+
+def up_to_constant(statement: Statement) -> Statement:
+    (link,) = statement.claim
+    return replace(statement, claim=(Relation(link.left, link.op[0] + "~", link.right),))
+
+
+class Outer:
+    """``at`` gives the statement at a point. ``effects[j][t]`` is what a unit of the exponent j
+    multiplies into term t of the smaller side over the larger, or None if it is not linear."""
+
+    def __init__(self, at: Callable[[Vector], Statement], start: Vector) -> None:
+        self._at, self.start = at, start
+        self._statement = self.at(start)
+        options = [(form, self._effects(form)) for form in range(3)]
+        self._form, self.effects = min(options, key=lambda option: option[1].count(None))
+        self._terms = self._ratios(start, self._form)
+
+    def at(self, point: Vector) -> Statement:
+        """Positive sequences give the cleanest families, so all are that can be."""
+        statement = self._at(point)
+        bound = {name for h in statement.hypotheses if _may_need_signs(h) for name in h.names()}
+        sequences, scalars = (
+            {name: domain if name in bound else _POSITIVE for name, domain in domains.items()}
+            for domains in (statement.sequences, statement.scalars)
+        )
+        return replace(up_to_constant(statement), sequences=sequences, scalars=scalars)
+
+    def _ratios(self, point: Vector, form: int) -> list[Poly]:
+        with suppress(CertificateError, InputError):
+            context = _context(self.at(point))
+            fact = context.fact(context.statement.claim[0])
+            small = (context.group, Poly, context.expand)[form](fact.small)
+            if (big := context.group(fact.big)) and (len(small) == 1 or small.unsigned):
+                return [quotient(part, big) for part in small.terms()]
+        return []
+
+    def _effects(self, form: int) -> list[list[Poly] | None]:
+        first, effects = self._ratios(self.start, form), list[list[Poly] | None]()
+        for j in range(len(self.start)):
+            moved = (
+                tuple(x + step * (k == j) for k, x in enumerate(self.start)) for step in (1, 2)
+            )
+            second, third = (self._ratios(point, form) for point in moved)
+            steps = [list(map(quotient, b, a)) for a, b in ((first, second), (second, third))]
+            linear = 0 < len(first) == len(second) == len(third) and steps[0] == steps[1]
+            effects.append(steps[0] if linear else None)
+        return effects
+
+    def is_linear(self) -> bool:
+        """In all the exponents together."""
+        if None in self.effects:
+            return False
+        steps = [Fraction(2 + j) for j in range(len(self.start))]
+        point = tuple(x + step for x, step in zip(self.start, steps, strict=True))
+        expected = [
+            power_product([(term, Fraction(1)), *zip(column, steps, strict=True)])
+            for term, *column in zip(self._terms, *filter(None, self.effects), strict=True)
+        ]
+        return expected == self._ratios(point, self._form)
+
+    def _value(self, monomial: Poly, instance: Instance) -> tuple[Valuation, Poly]:
+        scalars = {name: instance.scalars[name] for name in self._statement.scalars}
+        valuation = Valuation.of(self._statement, replace(instance, scalars=scalars), family=True)
+        return valuation, valuation.entries[0].value(Speller(_context(self._statement))(monomial))
+
+    def cuts(self, family: Instance) -> list[Vector]:
+        """Half-spaces outside which the family refutes the statement; none if a sum is 0 on it."""
+
+        def degree(monomial: Poly) -> Fraction:
+            valuation, value = self._value(monomial, family)
+            return valuation.entries[0].degree(value)
+
+        with suppress(CertificateError, InputError):
+            cuts = []
+            for t, term in enumerate(self._terms):
+                slopes = [-degree(effect[t]) if effect else Fraction(0) for effect in self.effects]
+                at_start = sum(s * x for s, x in zip(slopes, self.start, strict=True))
+                cuts.append((-degree(term) - at_start, *slopes))
+            return cuts
+        return []
+
+    def is_unmoved(self, instance: Instance) -> bool:
+        """Whether the exponents change nothing at this instance."""
+        with suppress(CertificateError, InputError):
+            effects = [x for effect in self.effects for x in effect or ()]
+            return all(self._value(effect, instance)[1] == ONE for effect in effects)
+        return False
+
+    def carve(self, polyhedron: Polyhedron) -> str:
+        """Cut it until the statement holds at its corners and far along its directions.
+
+        Returns what was in the way, if that could not be done.
+        """
+        proved: set[Vector] = set()
+        for _ in range(_MOST_TRIALS):
+            corners = polyhedron.corners
+            far = [
+                tuple(x + _FAR * step for x, step in zip(corner, direction, strict=True))
+                for corner in corners[:1]
+                for direction in polyhedron.directions
+            ]
+            point = next((x for x in (*corners, *far) if x not in proved), None)
+            if point is None:
+                return ""
+            outcome = decide(self.at(point))
+            if isinstance(outcome, Proof):
+                proved.add(point)
+            elif isinstance(outcome, Undecided):
+                return "some exponents could be neither proved nor refuted"
+            elif not self.exclude(polyhedron, outcome, point):
+                return "it fails by a sign or a zero, which no exponent changes"
+        return "the set has too many faces"
+
+    def exclude(self, polyhedron: Polyhedron, refutation: Refutation, point: Vector) -> bool:
+        cuts = (
+            [x for x in self.cuts(refutation.family) if violates(point, x)]
+            if refutation.family
+            else []
+        )
+        for cut in cuts:
+            polyhedron.cut(cut)
+        return bool(cuts)
+
+
+def violates(point: Sequence[Fraction], cut: Vector) -> bool:
+    return cut[0] + sum(a * x for a, x in zip(cut[1:], point, strict=True)) < 0
+
+
+def _may_need_signs(hypothesis: Relation) -> bool:
+    subtracts = any(node.op == "neg" for node in hypothesis.walk())
+    return (
+        subtracts
+        or build.number(0) in hypothesis.sides
+        or (hypothesis.left.op == "name" and hypothesis.op == "==")
+    )
+
+
+def _context(statement: Statement) -> Context:
+    return Context.of(statement, range(1, len(statement.hypotheses) + 1))

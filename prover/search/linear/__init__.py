@@ -1,0 +1,1 @@
+"""Linear programs: cvxpy and HiGHS suggest, and exact arithmetic settles."""

@@ -1,0 +1,153 @@
+"""Linear programs with rational data: cvxpy and HiGHS suggest, exact pivots settle."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from prover.kernel.ratios import is_fixed
+from prover.search.floats import Floats, at_sample, rough
+from prover.search.linear.refinement import refine
+from prover.search.linear.simplex import Column, Feasible, Infeasible, lift, solve_exactly
+from prover.search.linear.solver import MANY_ROWS, minimise, nearest
+from prover.search.linear.transport import Transport
+
+# So few columns are one step, which takes less time to solve than to hand to a solver.
+_NO_CHOICE = 6
+# With more moves than this, they are generated as they are needed.
+_MANY_MOVES = 1200
+_MOST_ROUNDS = 60
+_TIE_BREAK = 1e-3
+_LARGE_SUPPORT = 100
+
+
+def _exactly(prices: Floats) -> dict[int, Fraction]:
+    return {row: Fraction(price) for row, price in enumerate(np.nan_to_num(prices)) if price}
+
+
+class Program:
+    """Minimise costs . x subject to columns x = target and x >= 0."""
+
+    def __init__(
+        self, rows: int, columns: Sequence[Column], target: Column, more: Transport | None = None
+    ) -> None:
+        """The columns of ``more`` come after ``columns``."""
+        self.rows, self.target, self._first, self._more = rows, target, columns, more
+        self._farkas: Infeasible | None = None
+        self._ray: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self._first) + len(self._more or ())
+
+    def column(self, index: int) -> Column:
+        later = index - len(self._first)
+        return self._more.column(later) if self._more and later >= 0 else self._first[index]
+
+    def copied_columns(self) -> list[dict[int, Fraction]]:
+        return [dict(self.column(index)) for index in range(len(self))]
+
+    @cached_property
+    def matrix(self) -> sparse.csc_array:
+        entries = [rough(value) for column in self._first for value in column.values()]
+        rows = [row for column in self._first for row in column]
+        starts = np.cumsum([0, *map(len, self._first)])
+        first = sparse.csc_array((entries, rows, starts), (self.rows, len(self._first)), float)
+        return sparse.hstack([first, self._more.matrix(self.rows)], "csc") if self._more else first
+
+    @cached_property
+    def rough_target(self) -> Floats:
+        target = np.zeros(self.rows)
+        target[list(self.target)] = [rough(value) for value in self.target.values()]
+        return target
+
+    def solve(
+        self, costs: Floats, *, thorough: bool, any_will_do: bool = False
+    ) -> dict[int, Fraction] | None:
+        """An exact solution near the optimum. Unless ``thorough``, a float "no" is believed."""
+        if not len(self):
+            return None if any(self.target.values()) else {}
+        x: Floats | None
+        if any_will_do and len(self) <= _NO_CHOICE:
+            x = np.ones(len(self))
+        elif any_will_do and len(self._more or ()) > _MANY_MOVES:
+            x, self._ray = self._generated(costs * (_TIE_BREAK / costs.max()), hasty=True)
+            x = None if self._ray.any() else x
+        else:
+            x, prices = minimise(self.matrix, self.rough_target, costs)
+            if x is None and prices is None and costs.min() < 0:
+                return self.solve(abs(costs), thorough=thorough)
+            self._ray = prices if x is None else None
+        if x is None and not thorough:
+            return None
+        outcome = self._settle(self._nearest[0] if x is None else x)
+        if not isinstance(outcome, Feasible):
+            return None
+        used = {index: self.column(index) for index in outcome.values}
+        entries = (x for column in (self.target, *used.values()) for x in column.values())
+        return outcome.values if all(map(is_fixed, entries)) else lift(used, self.target)
+
+    def obstructions(self) -> Iterator[dict[int, Fraction]]:
+        """Row prices that suggest there is no solution: from floats, then a proof of it."""
+        if self._farkas is None and self._ray is not None and self._ray.any():
+            yield _exactly(self._ray)
+        if self._farkas is None:
+            if (prices := self._nearest[1]).any():
+                yield _exactly(prices)
+            self._settle(self._nearest[0])
+        if self._farkas is not None:
+            yield self._farkas.prices
+
+    def _settle(self, suggestion: Floats) -> Feasible | Infeasible:
+        used = np.flatnonzero(suggestion > 0).tolist()
+        if len(used) > _LARGE_SUPPORT:
+            *columns, target = (
+                {row: at_sample(x) for row, x in column.items()}
+                for column in (*map(self.column, used), self.target)
+            )
+            if (values := refine(columns, target, self.rows)) and min(values) >= 0:
+                return Feasible({index: x for index, x in zip(used, values, strict=True) if x})
+        # Noise goes last, so that it is what a dependency leaves out.
+        clear = suggestion > 1e-9 * suggestion.max(initial=0)
+        order = [np.flatnonzero(x).tolist() for x in (clear, (suggestion > 0) & ~clear)]
+        outcome = solve_exactly(self.column, self.target, self.matrix, order)
+        if isinstance(outcome, Infeasible):
+            self._farkas = outcome
+        return outcome
+
+    @cached_property
+    def _nearest(self) -> tuple[Floats, Floats]:
+        """The x that misses the target least, and the row prices that say why it misses."""
+        if not len(self):
+            return np.zeros(0), np.zeros(self.rows)
+        if len(self._more or ()) > _MANY_MOVES:
+            return self._generated(np.zeros(len(self)))
+        return nearest(self.matrix, self.rough_target, np.zeros(len(self)))
+
+    def _generated(self, costs: Floats, *, hasty: bool = False) -> tuple[Floats, Floats]:
+        """A vertex uses few of the moves, so start from likely ones and let the prices add more."""
+        assert self._more is not None
+        first = len(self._first)
+        chosen = np.concatenate([np.ones(first, dtype=bool), self._more.likely()])
+        for turn in range(_MOST_ROUNDS):
+            # After the first try only the prices matter, and a tidy vertex would cost more time.
+            x, prices = self._nearest_with(chosen, None if turn else costs)
+            gains = (prices @ self.matrix)[first:]
+            added = self._more.best(np.where(chosen[first:], 0, gains))
+            hopeless = self._more.most_to_gain(x[first:], gains) < 0.8 * prices @ self.rough_target
+            if not added.any() or (hasty and hopeless):
+                break
+            chosen[first:] |= added
+        if turn and self.rows >= MANY_ROWS and not (hasty and prices.any()):
+            return self._nearest_with(chosen, costs * 1e-2)
+        return x, prices
+
+    def _nearest_with(
+        self, chosen: NDArray[np.bool_], costs: Floats | None
+    ) -> tuple[Floats, Floats]:
+        x, vertex = np.zeros(len(self)), costs is not None
+        costs = (0 * x if costs is None else costs)[chosen]
+        x[chosen], prices = nearest(self.matrix[:, chosen], self.rough_target, costs, vertex=vertex)
+        return x, prices

@@ -1,0 +1,144 @@
+"""From a solved board to lemmas: for each sink, the entries, then monotonicity, then Hölder."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+
+from prover.kernel.algebra import LENGTH, ONE, Atom, Poly, alone, power_product, quotient, term
+from prover.kernel.context import Context
+from prover.kernel.ratios import is_fixed
+from prover.kernel.rules import may_cancel
+from prover.search.proofs.board import Board, Flow, Plan
+from prover.search.proofs.knowledge import AT_LEAST_ONE_ENTRY, Knowledge, Link, geometric_mean
+from prover.search.proofs.lemmas import Lemma, Powers, by_product
+
+
+class _MayBeZeroError(Exception):
+    """The plan cancels a quantity that may be 0."""
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The powers multiply to need <= factor * prod resource^share."""
+
+    powers: Powers
+    factor: Poly
+    shares: list[Fraction]
+
+    @property
+    def strict(self) -> bool:
+        return any(lemma.op == "<" for lemma, _ in self.powers)
+
+
+def derive(board: Board, plan: Plan) -> Bound | None:
+    knowledge, context = board.knowledge, board.knowledge.context
+    try:
+        powers = _joined(knowledge, plan.links)
+        for sink, flow in plan.flows.items():
+            powers += _bound_sink(knowledge, sink, flow)
+    except _MayBeZeroError:
+        return None
+    merged: dict[tuple[Poly, str, Poly], tuple[Lemma, Fraction]] = {}
+    for lemma, power in powers:
+        earlier, so_far = merged.get(fact := (lemma.small, lemma.op, lemma.big), (lemma, 0))
+        merged[fact] = earlier, so_far + power
+    powers = [(lemma, power) for lemma, power in merged.values() if power]
+    if not _cancels(context, board.need, powers):
+        return None
+    mean = power_product(zip(board.resources, plan.shares, strict=True))
+    return Bound(powers, quotient(_reached(context, board.need, powers), mean), plan.shares)
+
+
+def _reached(context: Context, start: Poly, powers: Powers) -> Poly:
+    """The bound on ``start`` that the powers multiply to."""
+    factors = [(start, Fraction(1))]
+    for lemma, power in powers:
+        factors += [(context.group(lemma.big), power), (context.group(lemma.small), -power)]
+    return power_product(factors)
+
+
+def _cancels(context: Context, positive: Poly, powers: Powers) -> bool:
+    links = []
+    for lemma, _ in powers:
+        small, big = context.group(lemma.small), context.group(lemma.big)
+        links += [(small, big), (big, small)] if lemma.op == "==" else [(small, big)]
+    return may_cancel(context, positive, links)
+
+
+def _joined(knowledge: Knowledge, links: dict[Link, Fraction]) -> list[tuple[Lemma, Fraction]]:
+    """Several terms of one bracket give a better constant through AM-GM than one by one."""
+    brackets: dict[Atom | Link, dict[Link, Fraction]] = defaultdict(dict)
+    for link, power in links.items():
+        brackets[link.part_of or link][link] = power
+    powers = []
+    for bracket, members in brackets.items():
+        if isinstance(bracket, Atom) and len(members) > 1 and all(map(is_fixed, members.values())):
+            weight, parts = sum(members.values(), Fraction(0)), bracket.parts[0].terms()
+            shares = {link.lower: power / weight for link, power in members.items()}
+            weights = [shares.get(part, Fraction(0)) for part in parts]
+            powers.append((knowledge.am_gm(geometric_mean(parts, weights), parts, weights), weight))
+        else:
+            powers += [(link.lemma, power * link.direction) for link, power in members.items()]
+    return powers
+
+
+def _bound_sink(knowledge: Knowledge, sink: Atom, flow: Flow) -> list[tuple[Lemma, Fraction]]:
+    context, kind = knowledge.context, knowledge.sum_kind
+    powers: list[tuple[Lemma, Fraction]] = []
+    mass, weight, body = sum(flow.sums.values(), Fraction(0)), flow.weight, sink.parts[0]
+    if not weight:
+        # The exponents that arrive cancel out, which bounds the constant 1.
+        weight, body = mass or Fraction(1), ONE
+        powers += [(AT_LEAST_ONE_ENTRY.lemma, mass)] if mass else []
+    if flow.links:
+        entries = _joined(knowledge, {link: x / weight for link, x in flow.links.items()})
+        aggregate = sink.kind if flow.weight or mass else ""
+        powers.append((_through_entries(context, aggregate, body, entries), weight))
+    if not mass:
+        return powers
+    sources = {source: x / mass for source, x in flow.sums.items()}
+    if kind == "E":
+        sources = {source: share * mass / weight for source, share in sources.items()}
+    middle = context.over_entries(kind, power_product((s.parts[0], x) for s, x in sources.items()))
+    mixture = term(Fraction(1), sources.items())
+    if middle != mixture:
+        powers.append((Lemma(middle, "<=", mixture, "holder"), mass if kind == "sum" else weight))
+    if kind == "sum" and mass > weight and middle == alone(LENGTH):
+        powers.append((AT_LEAST_ONE_ENTRY.lemma, mass - weight))
+    elif kind == "sum" and mass > weight:
+        ratio, (atom,) = mass / weight, middle.atoms()
+        outer = context.over_entries(kind, power_product([(atom.parts[0], ratio)]))
+        powers.append((Lemma(outer, "<=", power_product([(middle, ratio)]), "holder"), weight))
+    return powers
+
+
+def _through_entries(context: Context, kind: str, body: Poly, powers: Powers) -> Lemma:
+    """Bound each entry of ``body`` (from below, for a minimum), and pass to the aggregate."""
+    if kind == "min":
+        inverse = [(lemma, -power) for lemma, power in powers]
+        small, big = _reached(context, body, inverse), body
+    else:
+        small, big = body, _reached(context, body, powers)
+    doubtful = [
+        (atom, -power)
+        for side in (small, big)
+        for atom, power in side.single()[0].items()
+        if power < 0 and not context.nonzero(atom)
+    ]
+    small, big = (side * term(Fraction(1), doubtful) for side in (small, big))
+    if not _cancels(context, small, powers):
+        raise _MayBeZeroError
+    strict = any(x.op == "<" for x, _ in powers) and all(map(context.nonzero, big.atoms()))
+    entrywise = by_product(small, "<" if strict else "<=", big, powers)
+    if not kind:
+        return entrywise
+    only, power = powers[0]
+    if len(powers) == 1 and power == 1 and (only.small, only.big) == (small, big):
+        entrywise = only
+    return over_all_entries(context, kind, entrywise)
+
+
+def over_all_entries(context: Context, kind: str, entrywise: Lemma) -> Lemma:
+    strict = entrywise.op == "<" and (kind == "E" or not context.expectations)
+    small, big = (context.over_entries(kind, side) for side in (entrywise.small, entrywise.big))
+    return Lemma(small, "<" if strict else "<=", big, kind, (entrywise,))
