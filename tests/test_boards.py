@@ -59,6 +59,11 @@ def test_a_large_board_is_decided_a_hair_from_the_edge():
     assert check(prove(skewed).to_json()).verdict == "refuted"
 
 
+def test_a_huge_board_that_is_a_hair_from_homogeneous_is_refuted():
+    rows = [*won_board(random.Random(0), 300, 2, reach=40), (1, 0, Fraction(1, 10**20))]
+    assert "degree" in prove(rows).reason
+
+
 def test_refinement_gives_the_exact_solution_or_none():
     rng = random.Random(0)
     columns = [

@@ -29,6 +29,8 @@ from prover.search.proofs.tactics import Prover
 from prover.search.proofs.termwise import Comparison
 
 _READABLE = 7
+# From about 500 sums on, exact pivots from a float "yes" to a "no" take minutes.
+_HUGE = 4000
 _POSITIVE: Domain = "positive"
 _CONSTANTS = [Fraction(2) ** k for k in (0, 1, 2, 3, 4, 6, 10)]
 
@@ -128,9 +130,9 @@ class _Search:
         if link.op == "==" or self.statement.hypotheses:
             return None
         directions = families.small_directions(self.space, link, 2)
-        family = next(
-            filter(None, (families.realise(self.space, link, d) for d in directions)), None
-        )
+        if self.space.size > _HUGE:
+            directions = chain(directions, families.along_the_axes(self.space, link))
+        family = self._first_family(link, directions)
         return self._with_instance(1, link, family, hard=False) if family else None
 
     def _refute(self, number: int, link: Relation, hard: bool) -> Refutation | None:
@@ -174,7 +176,10 @@ class _Search:
             *(families.small_directions(space, link, blocks) for blocks in (1, 2, 3)),
             families.simplified(space, link, duals),
         )
-        return next(filter(None, (families.realise(space, link, d) for d in directions)), None)
+        return self._first_family(link, directions)
+
+    def _first_family(self, link: Relation, directions: Iterator[Direction]) -> Instance | None:
+        return next(filter(None, (families.realise(self.space, link, d) for d in directions)), None)
 
     def _sign_free_boards(self, link: Relation) -> Iterator[Board]:
         """The boards if all were positive, where a hypothesis like x <= y does bound x."""

@@ -22,6 +22,7 @@ from prover.search.floats import rough
 from prover.search.proofs.board import Direction
 
 _EXPONENTS = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4])
+_PAIRS = [(Fraction(a), Fraction(b)) for a, b in ((1, 1), (-1, -1), (1, 0), (-1, 0))]
 _TRIES_A_BATCH = 4
 _LARGE_T = 1e4
 
@@ -39,6 +40,18 @@ def small_directions(space: Space, link: Relation, blocks: int) -> Iterator[Dire
         moved = space.repaired(growth, repair)
         for row in np.flatnonzero(_escapes(space, link, moved))[:_TRIES_A_BATCH]:
             yield _whole(_direction(space, moved, row, _simple))
+
+
+def along_the_axes(space: Space, link: Relation) -> Iterator[Direction]:
+    """One sequence or the length alone moves. It is exact, so no margin is too fine."""
+    directions = [Direction([Fraction(1)], [{}], {})] + [
+        Direction([Fraction(0)] * 2, [{name: first}, {name: second}], {})
+        for name in space.statement.sequences
+        for first, second in _PAIRS
+    ]
+    for direction in directions:
+        if _escapes(space, link, _growth(space, direction, object))[0]:
+            yield direction
 
 
 def _simple(exponent: float) -> Fraction:

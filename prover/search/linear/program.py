@@ -5,21 +5,20 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from prover.kernel.ratios import is_fixed
 from prover.search.floats import Floats, at_sample, rough
+from prover.search.linear.generation import generate
 from prover.search.linear.refinement import refine
 from prover.search.linear.simplex import Column, Feasible, Infeasible, lift, solve_exactly
-from prover.search.linear.solver import MANY_ROWS, minimise, nearest
+from prover.search.linear.solver import minimise, nearest
 from prover.search.linear.transport import Transport
 
 # So few columns are one step, which takes less time to solve than to hand to a solver.
 _NO_CHOICE = 6
 # With more moves than this, they are generated as they are needed.
 _MANY_MOVES = 1200
-_MOST_ROUNDS = 60
 _TIE_BREAK = 1e-3
 _LARGE_SUPPORT = 100
 
@@ -72,8 +71,9 @@ class Program:
         x: Floats | None
         if any_will_do and len(self) <= _NO_CHOICE:
             x = np.ones(len(self))
-        elif any_will_do and len(self._more or ()) > _MANY_MOVES:
-            x, self._ray = self._generated(costs * (_TIE_BREAK / costs.max()), hasty=True)
+        elif any_will_do and self._more and len(self._more) > _MANY_MOVES:
+            small = costs * (_TIE_BREAK / costs.max())
+            x, self._ray = generate(self.matrix, self.rough_target, small, self._more, hasty=True)
             x = None if self._ray.any() else x
         else:
             x, prices = minimise(self.matrix, self.rough_target, costs)
@@ -122,32 +122,7 @@ class Program:
         """The x that misses the target least, and the row prices that say why it misses."""
         if not len(self):
             return np.zeros(0), np.zeros(self.rows)
-        if len(self._more or ()) > _MANY_MOVES:
-            return self._generated(np.zeros(len(self)))
-        return nearest(self.matrix, self.rough_target, np.zeros(len(self)))
-
-    def _generated(self, costs: Floats, *, hasty: bool = False) -> tuple[Floats, Floats]:
-        """A vertex uses few of the moves, so start from likely ones and let the prices add more."""
-        assert self._more is not None
-        first = len(self._first)
-        chosen = np.concatenate([np.ones(first, dtype=bool), self._more.likely()])
-        for turn in range(_MOST_ROUNDS):
-            # After the first try only the prices matter, and a tidy vertex would cost more time.
-            x, prices = self._nearest_with(chosen, None if turn else costs)
-            gains = (prices @ self.matrix)[first:]
-            added = self._more.best(np.where(chosen[first:], 0, gains))
-            hopeless = self._more.most_to_gain(x[first:], gains) < 0.8 * prices @ self.rough_target
-            if not added.any() or (hasty and hopeless):
-                break
-            chosen[first:] |= added
-        if turn and self.rows >= MANY_ROWS and not (hasty and prices.any()):
-            return self._nearest_with(chosen, costs * 1e-2)
-        return x, prices
-
-    def _nearest_with(
-        self, chosen: NDArray[np.bool_], costs: Floats | None
-    ) -> tuple[Floats, Floats]:
-        x, vertex = np.zeros(len(self)), costs is not None
-        costs = (0 * x if costs is None else costs)[chosen]
-        x[chosen], prices = nearest(self.matrix[:, chosen], self.rough_target, costs, vertex=vertex)
-        return x, prices
+        free = np.zeros(len(self))
+        if self._more and len(self._more) > _MANY_MOVES:
+            return generate(self.matrix, self.rough_target, free, self._more, hasty=False)
+        return nearest(self.matrix, self.rough_target, free)
