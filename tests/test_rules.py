@@ -75,6 +75,7 @@ FALSE = [
     ("triangle", "abs(a + 2*b) <= abs(a) + abs(b)", {}),
     ("triangle", "abs(a + b) <= abs(a) * abs(b)", {}),
     ("triangle", "min(x + y) <= min(x) + min(y)", {}),
+    ("triangle", "abs(a + b) <= abs(a) - b", {}),
     ("member", "x <= sum(x)", REAL),
     ("member", "x <= min(x)", {}),
     ("member", "x <= max(y)", {}),
@@ -82,6 +83,9 @@ FALSE = [
     ("member", "x <= n", {}),
     ("member", "2 <= i", {}),
     ("member", "i <= a", {}),
+    ("member", "sum(x) <= x", {}),
+    ("member", "y <= sum(x)", {}),
+    ("member", "1 <= a", {}),
     ("sum", "sum(x) < sum(y)", given("x <= y", weights=())),
     ("sum", "sum(x) <= sum(y)", given("x != y", weights=())),
     ("sum", "sum(x) <= 1", given("x <= 1", weights=())),
@@ -103,6 +107,8 @@ FALSE = [
     ("product", "a <= b", given("a^2 <= b^2", weights=["1/2"], **REAL)),
     ("product", "a <= b", given("a != b")),
     ("product", "a < b", given("a <= b")),
+    ("product", "c < c", given("a < b", weights=["0"])),
+    ("product", "1 <= a", given("a <= a^2", "1 <= c", weights=["1", "0"], **ZEROS)),
     ("product", "a < 2*b", given("a <= b", **ZEROS)),
     ("product", "2*a <= b", given("a <= b")),
     ("product", "a <= c", given("a <= b")),
@@ -128,6 +134,20 @@ FALSE = [
     ("wishful", "0 <= 1", {}),
 ]
 
+# Without its check, each of these would crash or be misread.
+MALFORMED = [
+    ("am-gm", "a <= a + b", {"weights": ["1"]}, "each term needs one weight"),
+    ("am-gm", "a <= a + 0", HALVES, "a term may be negative"),
+    ("am-gm", "0 <= a + b", HALVES, "the left side is 0"),
+    ("E", "a <= b", given("a <= b", weights=()), "sums and E don't mix"),
+    ("product", "a <= 0", given("a <= b"), "a side may be negative"),
+    ("product", "a <= b", given("0 <= b"), "does not bound a product"),
+    ("product", "a <= b", given("a <= 0"), "does not bound a product"),
+    ("linear", "a <= b", given("a <= b", weights=()), "each premise needs one factor"),
+    ("holder", "1 <= n", given("a <= b", weights=()), "it is an axiom"),
+    ("holder", "1 <= n", {"weights": ["1"]}, "takes no weights"),
+]
+
 
 @pytest.mark.parametrize(("rule", "claim", "setting"), VALID)
 def test_a_valid_step_is_accepted(rule, claim, setting):
@@ -137,6 +157,12 @@ def test_a_valid_step_is_accepted(rule, claim, setting):
 @pytest.mark.parametrize(("rule", "claim", "setting"), FALSE)
 def test_a_false_step_is_rejected(rule, claim, setting):
     with pytest.raises(CertificateError, match="step S1"):
+        check(one_step(rule, claim, **setting))
+
+
+@pytest.mark.parametrize(("rule", "claim", "setting", "reason"), MALFORMED)
+def test_a_malformed_step_is_rejected(rule, claim, setting, reason):
+    with pytest.raises(CertificateError, match=reason):
         check(one_step(rule, claim, **setting))
 
 

@@ -1,0 +1,294 @@
+"""The kernel's checks, each with a hand-made certificate that it alone stops.
+
+Single steps without parameters are in test_rules.py. Nothing here searches, so
+benchmarks/mutate_kernel.py can run it once for every check.
+"""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from prover import CertificateError, check
+from prover.errors import TooLargeError
+from prover.kernel.algebra import ONE, Atom, alone, constant, term
+from prover.kernel.balls import eventual_sign
+from prover.kernel.certificate import verify
+from prover.kernel.syntax import Expr
+from prover.kernel.valuation import GROWING
+from prover.language.certificate_json import read
+
+POSITIVE, ZEROS, REAL = "positive", "nonnegative", "real"
+
+
+def header(verdict, statement, assume, domains):
+    return {
+        "version": 1,
+        "verdict": verdict,
+        "statement": statement,
+        "assume": list(assume),
+        "sequences": {name: domain for name, domain in domains.items() if name in "xy"},
+        "scalars": {name: domain for name, domain in domains.items() if name not in "xy"},
+        "length": "n",
+        "index": "i",
+    }
+
+
+def proof(statement, *assume, by=None, cases=None, **domains):
+    """Without steps ``by``, the statement is evident. Names are positive unless they are given.
+
+    ``cases`` has the conditions of each case; all take the same steps.
+    """
+    steps = [("linear", statement)] if by is None else by
+    names = re.findall(r"\b[abcpqrxy]\b", " ".join([statement, *assume]))
+    keys = ("rule", "claim", "uses", "weights")
+    body = {
+        "used": [f"H{k}" for k in range(1, len(assume) + 1)],
+        "steps": [dict(zip(keys, step, strict=False)) for step in steps],
+    }
+    if "constant" in domains:
+        body["constant"] = domains.pop("constant")
+    if cases is not None:
+        body = {"cases": [{"when": when, **body} for when in cases]}
+    return header("proved", statement, assume, dict.fromkeys(names, POSITIVE) | domains) | body
+
+
+def for_all(statement, *assume, **more):
+    return proof(statement, *assume, cases=[[]], **more)
+
+
+def cancelling(statement, *assume, **domains):
+    """The first hypothesis, divided through. The others only show what is positive."""
+    uses = [f"H{k}" for k in range(1, len(assume) + 1)]
+    by = [("product", statement, uses, ["1"] + ["0"] * (len(assume) - 1))]
+    return proof(statement, *assume, by=by, **domains)
+
+
+def up_to(statement, constant, claim, make=proof):
+    return make(statement, by=[("linear", claim)], constant=constant)
+
+
+def refutation(statement, *assume, counts=("1",), key="counterexample", domain=REAL, **values):
+    """``x`` has one value for each block."""
+    domains = dict.fromkeys(values, domain)
+    entries = [{"x": value} for value in values.pop("x", ())] or [{}] * len(counts)
+    blocks = [{"count": c, "values": row} for c, row in zip(counts, entries, strict=True)]
+    instance = {"blocks": blocks, "scalars": values}
+    return header("refuted", statement, assume, domains) | {"link": "1", key: instance}
+
+
+def family(statement, *assume, **more):
+    return refutation(statement, *assume, key="family", **more)
+
+
+def summed(count, pattern="a^{}"):
+    return " + ".join(pattern.format(k) for k in range(1, count + 1))
+
+
+GAP, NO_COVER, CASES = "the terms don't add up", "don't cover", "if, and only if"
+NO_CONSTANT, NO_ESCAPE = "not a positive number", "does not beat every constant"
+NO_COUNT, NO_QUOTIENT = "positive whole count", "quotient of polynomials"
+CANCELS = "cancels a quantity that may be 0"
+TWO_BLOCKS = {"counts": ["1", "1"], "x": ["1", "2"]}
+# So large that no ball at any of the precisions excludes 0.
+HUGE = "(((2^1e4000)^1e4000)^1e4000)"
+
+ACCEPTED = [
+    proof("1.414 <= sqrt(2)"),
+    proof("1.4*abs(a - b) <= sqrt(2)*abs(a - b)"),
+    proof("0 <= a", "a >= 0", a=REAL),
+    proof("a <= 0", "a <= 0", a=REAL),
+    proof("0 < b", "a == b", b=REAL),
+    proof("b <= c", "a == b", "a == c", a=REAL, b=REAL, c=REAL),
+    proof("a <= a", "a == 2*b", "b == a/2", a=REAL, b=REAL),
+    proof("0 < max(a, b)", b=ZEROS),
+    proof("0 < sum(x^2)", "sum(x) > 0", x=ZEROS),
+    proof("a == a", by=[("linear", "a <= a")]),
+    proof("a <= a", constant="2"),
+    up_to("2*a <~ a", "2", "2*a <= 2*a"),
+    for_all("0 < (1 + 2^p)*a"),
+    for_all("a^p <= a", "p == 1", "2*p == 2"),
+    for_all("a^p <= a^(q^2)", "p == q^2"),
+    for_all("0 < a^p", "sum(x)^2 <= p", "p <= x"),
+    proof("0 < a^p", cases=[["p <= 1"], ["p > 1"]]),
+    refutation("sum(x)^2 <= sum(x^2)", **TWO_BLOCKS),
+    refutation("max(x) <= min(x)", **TWO_BLOCKS),
+    refutation("sum(i) <= n", counts=["2"]),
+    family("a^2 <~ a", a="t"),
+    family("-1 <~ -a", a="t"),
+    family("a <~ 0", a="1"),
+]
+
+FALSE_PROOFS = [
+    # The claim and the steps
+    (proof("a <= b", by=[]), "don't end in the claim"),
+    (proof("0 < a", by=[("linear", "0 <= a")], a=ZEROS), "don't end in the claim"),
+    (proof("0 == a", by=[("linear", "0 <= a")]), "don't end in the claim"),
+    (proof("0 <= a <= 1", by=[("linear", "0 <= a")]), "don't end in the claim"),
+    (proof("a != a", by=[("linear", "a <= a")]), "nothing here can establish !="),
+    (proof("a <~ b", by=[]), "nothing here can establish <~"),
+    (proof("2*a <= a", by=[("linear", "2*a <= 2*a")], constant="2"), "don't end in the claim"),
+    (proof("a <= b", "a <~ b", by=[("linear", "a <= b", ["H1"], ["1"])]), "without <~"),
+    (proof("0 <= 1") | {"used": ["H1"]}, "does not match"),
+    (proof("0 <= a", "0 <= a", a=REAL) | {"used": []}, GAP),
+    (up_to("0 <~ -1", "0", "0 <= 0"), NO_CONSTANT),
+    (up_to("1 <~ -1", "-1", "1 <= 1"), NO_CONSTANT),
+    (up_to("n <~ 1", "sum(1)", "n <= n"), NO_CONSTANT),
+    (up_to("2^p <~ 1", "2^p", "2^p <= 2^p", for_all), NO_CONSTANT),
+    # Names
+    (proof("1 <= n", by=[("holder", "1 <= n")], n=REAL), "two roles"),
+    (proof("0 < z"), "z is not declared"),
+    (proof("0*E(x) < n"), "can't be mixed"),
+    (proof("0*E(x) < sum(x)"), "can't be mixed"),
+    (proof("0 < 1", by=[("linear", "0 < E(x)"), ("linear", "0 < 1")], x=POSITIVE), "E does not"),
+    (proof("a <= b", "a <= b", by=[("product", "a <= b", ["H1"], ["a"])]), "or a parameter"),
+    # Zeros
+    (proof("0 < sum(x)^2", "x != 0", x=REAL), GAP),
+    (proof("0 < max(a - b, c)", c=ZEROS), GAP),
+    (proof("0 < max(a, b)", a=ZEROS, b=ZEROS), GAP),
+    (proof("0 < min(a, b)", b=ZEROS), GAP),
+    (proof("0 < a*sum(x)", x=ZEROS), GAP),
+    (proof("0 < sum(x)", "sum(y) > 0", x=ZEROS, y=ZEROS), GAP),
+    (proof("0 < min(x)", "sum(x) > 0", x=ZEROS), GAP),
+    (proof("0 < x", "max(x) > 0", x=ZEROS), GAP),
+    (proof("0 < min(abs(x))", "min(x) != 0", x=REAL), GAP),
+    (proof("0 < x^2", "min(x) != 0", x=REAL), GAP),
+    (proof("0 < a", "b <= a", a=ZEROS, b=ZEROS), GAP),
+    (cancelling("min(x) <= 1", "min(x)*min(x*y) <= min(x*y)", "E(y) == 1", x=ZEROS), CANCELS),
+    # Signs
+    (proof("0 <= a", "0 != a", a=REAL), GAP),
+    (proof("0 <= a", "b <= a", a=REAL, b=REAL), GAP),
+    (proof("b <= a", "a <= b", a=REAL, b=REAL), GAP),
+    (proof("0 <= a", "a*b > 0", a=REAL, b=REAL), GAP),
+    (proof("0 <= max(a, b)", a=REAL, b=REAL), GAP),
+    (proof("0 <= min(a, b)", a=REAL), GAP),
+    (proof("0 < (sqrt(2) + sqrt(3) - sqrt(5 + 2*sqrt(6)))^2"), "can't tell whether"),
+    # What is undefined
+    (proof("1/0 <= 0"), "divides by 0"),
+    (proof("0 < sqrt(-a)"), "even root of a negative"),
+    (proof("0 < 1", "a != 0", by=[("linear", "0 < sqrt(a)")], a=REAL), "may not be nonnegative"),
+    (proof("1 <= 1/((a + 1)^2 - a^2 - 2*a - 1)^2"), "divides by 0"),
+    (proof("0 <= f(a)"), "a known function"),
+    (proof("0 <= norm(x, 0)"), "0-norm"),
+    (proof("a^sqrt(2) <= 1"), "a rational exponent"),
+    # Parameters
+    (proof("0 < a^p"), CASES),
+    (for_all("0 < a"), CASES),
+    (for_all("a^p <= 1"), f"case 1: .*{GAP}"),
+    (proof("a^p <= a", cases=[["p == 1"]]), NO_COVER),
+    (proof("0 < a^p", cases=[["p < 1"], ["p > 1"]]), NO_COVER),
+    (proof("0 < a^p", cases=[["p/p == 1"]], p=ZEROS), NO_COVER),
+    (proof("norm(x, p - p) < 0", cases=[]), NO_COVER),
+    (for_all("0 <= a^p", a=REAL), "base that can't be negative"),
+    (for_all("0^p <= 0", p=ZEROS), "base that can't be negative"),
+    (for_all("0 < a", "a^p > 0", a=ZEROS, p=ZEROS), GAP),
+    (for_all("0 < a", "a^(-p) > 0", a=ZEROS, p=ZEROS), GAP),
+    (for_all("0 < sum(x)", "sum(x^p) > 0", x=ZEROS, p=ZEROS), GAP),
+    (for_all("0 < (2^p - 2)^2"), "can't tell whether"),
+    (cancelling("a^p <= b", "a*a^p <= a*b", cases=[[]], a=ZEROS, p=ZEROS), CANCELS),
+    (cancelling("1 <= a", "a <= a^2", "1 <= a^p", cases=[[]], a=ZEROS, p=ZEROS), CANCELS),
+    (for_all("a^p < 0", by=[("am-gm", "a <= a + 1", [], ["p", "1 - p"])]), "must be numbers"),
+    (for_all("0 <= a^p", by=[("linear", "0 <= a^(-p)")], a=ZEROS), "may not be nonzero"),
+    (for_all("0 <= a^p", by=[("linear", "0 <= a^(p/p)")], p=ZEROS), "may divide by 0"),
+    (for_all("a^q <= 1", "p*q == 0", p=REAL, q=REAL), GAP),
+    (for_all("a^(p^(1/2)) <= a"), NO_QUOTIENT),
+    (for_all("a^(p^q) <= a"), NO_QUOTIENT),
+    (for_all("a^p(p, 1) <= a^p"), NO_QUOTIENT),
+    (for_all("a^(p/0) <= 1"), "divides by 0"),
+    (for_all("a^p <= 1", "p == 0", "1/p == q", p=REAL), "no values of the parameters"),
+    (proof("0 < a^p", cases=[["p <~ 1"]]), "can't use <~"),
+]
+
+FALSE_REFUTATIONS = [
+    (refutation("a <= a", a="1"), "the claim holds"),
+    (refutation("a <= 1", a="2") | {"link": "2"}, "no such link"),
+    (refutation("a <= a", a="1") | {"counterexample": None}, "no counterexample"),
+    (refutation("a <= 1", "a <= 1", a="2"), "H1 fails"),
+    (refutation("0 < a", a="0", domain=POSITIVE), "must be positive"),
+    (refutation("0 <= a", a="-1", domain=ZEROS), "must be nonnegative"),
+    (refutation("0 < a^2 <= a^2 + 1/a^2", a="0"), "undefined there"),
+    (refutation("a >= 0*sqrt(a)", a="-1"), "undefined there"),
+    (refutation("1 <= n", n="0"), "two roles"),
+    (refutation("1 <= n", x=["1"]) | {"sequences": {}}, "values for exactly"),
+    (refutation("a <= 1", a="t"), "t has no value"),
+    (refutation("a <= 1", a="sum(2)"), "can't hold sum"),
+    (refutation("min(x) <= x", **TWO_BLOCKS), "the claim holds"),
+    (refutation("x <= max(x)", **TWO_BLOCKS), "the claim holds"),
+    (refutation("1 <= n", counts=[]), NO_COUNT),
+    *((refutation("1 <= n", counts=[count]), NO_COUNT) for count in ("0", "-1", "1/2", "2^-9999")),
+    (refutation("n^2 != 2", counts=["sqrt(2)"]), NO_COUNT),
+    (family("n <~ 1", counts=["t*(t - sqrt(2))"]), NO_COUNT),
+    (refutation("sqrt(2) + sqrt(3) <= sqrt(5 + 2*sqrt(6))"), "sign can't be decided"),
+    (refutation("0 <= a", a=f"{HUGE} + 1"), "sign can't be decided"),
+    (family("a <~ 1", a=HUGE), "growth can't be decided"),
+    (family("a <~ 1", "a <= 1", a="t"), "H1 fails"),
+    (family("2*a <~ a", a="t"), NO_ESCAPE),
+    (family("a <~ a^2", a="t"), NO_ESCAPE),
+    (family("-a <~ -1", a="t"), NO_ESCAPE),
+    (family("-1 <~ a", a="t"), NO_ESCAPE),
+    (family("a <~ a", a="0"), NO_ESCAPE),
+    (refutation("a != 1", a="1") | family("a != 1", a="t"), NO_ESCAPE),
+    (refutation("2*a <~ a", a="1") | {"counterexample": None}, "a family, and nothing else"),
+    (refutation("a <~ 1", a="1") | family("a <~ 1", a="t"), "a family, and nothing else"),
+]
+
+TOO_LARGE = [
+    (proof(f"0 < {'abs(' * 101}a{')' * 101}"), "nested more than"),
+    (for_all(f"0 < a^({summed(13, 'p{}')})", **{f"p{k + 1}": REAL for k in range(13)}), "12 param"),
+    (for_all("0 < a^(p^33)"), NO_QUOTIENT),
+    (for_all("0 < a^(p^32*p)"), "too complicated"),
+    (for_all("0 < a^((p + q + r + 1)^13)"), "too complicated"),
+    (for_all("0 < a^(p*1e4000^2)"), "too large"),
+    (family("sum(i) <~ n", counts=["t"]), "with the index as a factor"),
+    (refutation("sum(i) <= n", counts=["1001"]), "with the index as a factor"),
+    (
+        proof("0 < 1", f"0 < {summed(150)}", by=[("linear", "0 < 1", ["H1"], [summed(150)])]),
+        "expands to more than",
+    ),
+    (proof(f"({summed(45)})*({summed(45, 'b^{}')}) <= 1"), "expands to over"),
+]
+
+
+def label(value):
+    return value["statement"][:40] if isinstance(value, dict) else ""
+
+
+@pytest.mark.parametrize("certificate", ACCEPTED, ids=label)
+def test_a_sound_certificate_is_accepted(certificate):
+    assert check(certificate).verdict == certificate["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("certificate", "reason"), FALSE_PROOFS + FALSE_REFUTATIONS + TOO_LARGE, ids=label
+)
+def test_a_certificate_is_rejected_for_its_own_fault(certificate, reason):
+    with pytest.raises(CertificateError, match=reason):
+        check(certificate)
+
+
+def test_what_json_cannot_say_is_rejected_too():
+    proved, refuted = read(proof("0 < a")), read(refutation("a <= 1", a="2"))
+    for certificate, reason in [
+        (replace(proved, statement=replace(proved.statement, claim=())), "needs a claim"),
+        (replace(proved, when=proved.statement.claim), CASES),
+        (replace(refuted, link=0), "no such link"),
+    ]:
+        with pytest.raises(CertificateError, match=reason):
+            verify(certificate)
+
+
+def test_an_expression_has_a_largest_size():
+    expr = Expr("name", name="a")
+    with pytest.raises(TooLargeError, match="symbols"):
+        for _ in range(20):
+            expr = Expr("add", (expr, expr))
+
+
+def test_a_bracket_whose_leading_terms_cancel_has_no_known_degree():
+    t = alone(GROWING)
+    one = Atom("group", (alone(Atom("group", (t + ONE,))) - t,), signed=True)
+    # Taking the bracket to grow like t would make 1/2 - 1/1 positive.
+    assert (
+        eventual_sign(constant(Fraction(1, 2)) - term(Fraction(1), [(one, Fraction(-1))])) is None
+    )
