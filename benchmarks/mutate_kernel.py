@@ -14,6 +14,7 @@ import signal
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,16 @@ PREDICATES = (
     *("_require_finite", "known_sign", "unsigned", "same", "_eliminate", "degree", "extreme"),
     *("absolute", "both_sides", "product", "linear", "goals", "verify", "is_rational_in"),
 )
+# Mutants that can't let a false claim through, and why. They are not run.
+HARMLESS = {
+    "nonzero: atom.kind == 'name' -> (False)": "a name has no parts, so the answer is the same",
+    "_define: named.op == 'name' -> (True)": "only an unknown function also has a name",
+    "_learn_from: fact.op != '==' -> (True)": "an equation's gap is 0, so it is at least 0",
+    "product: scale == 1 -> (False)": "it only saves a multiplication",
+    "_expand_term: raise TooLargeError(_TOO_MANY_PRODUCTS) -> pass": "it only saves a retry",
+    "known_sign: atom.signed -> (True)": "it only saves finding that a magnitude is positive",
+    "holds: (value, op) not in self._known -> (True)": "it is a cache",
+}
 
 Mutant = tuple[ast.AST, ast.AST]
 
@@ -86,7 +97,8 @@ def variants(path: Path) -> Iterator[tuple[str, bytes]]:
     """Each mutant of a module: its description and its source."""
     lines = path.read_bytes().splitlines(keepends=True)
     tree = ast.parse(b"".join(lines))
-    for function in (x for top in tree.body for x in (top, *ast.iter_child_nodes(top))):
+    members = (top.body if isinstance(top, ast.ClassDef) else [top] for top in tree.body)
+    for function in chain.from_iterable(members):
         for old, new in mutants(function) if isinstance(function, ast.FunctionDef) else ():
             text = ast.unparse(new) if isinstance(new, ast.stmt) else f"({ast.unparse(new)})"
             before = b"".join([*lines[: old.lineno - 1], lines[old.lineno - 1][: old.col_offset]])
@@ -131,6 +143,9 @@ def main(words: list[str]) -> int:
             original = path.read_bytes()
             for description, source in list(variants(path)):
                 if words and not any(word in description for word in words):
+                    continue
+                if reason := HARMLESS.get(description.partition(" ")[2]):
+                    print(f"harmless, as {reason}: {description}", flush=True)
                     continue
                 path.write_bytes(source)
                 code = run_tests(copy)

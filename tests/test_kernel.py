@@ -86,6 +86,12 @@ def summed(count, pattern="a^{}"):
     return " + ".join(pattern.format(k) for k in range(1, count + 1))
 
 
+def defining(count, meaning):
+    """Each name is defined by the next."""
+    hypotheses = [f"a{k} == {meaning.format(f'a{k + 1}')}" for k in range(count)]
+    return proof("0 < 1", *hypotheses, **{f"a{k}": REAL for k in range(count + 1)})
+
+
 GAP, NO_COVER, CASES = "the terms don't add up", "don't cover", "if, and only if"
 NO_CONSTANT, NO_ESCAPE = "not a positive number", "does not beat every constant"
 NO_COUNT, NO_QUOTIENT = "positive whole count", "quotient of polynomials"
@@ -96,7 +102,12 @@ HUGE = "(((2^1e4000)^1e4000)^1e4000)"
 
 ACCEPTED = [
     proof("1.414 <= sqrt(2)"),
-    proof("1.4*abs(a - b) <= sqrt(2)*abs(a - b)"),
+    proof("sqrt(2) <= 1.415"),
+    proof("1.5 < sqrt(1 + sqrt(2))"),
+    proof("2*3 <= 6"),
+    proof("0 <= max(a, b)", b=REAL),
+    proof("1.4*abs(a - b) <= sqrt(2)*abs(a - b) + c"),
+    proof("2*(a + b)^100 + 2*c <= 2*((a + b)^100 + c)"),
     proof("0 <= a", "a >= 0", a=REAL),
     proof("a <= 0", "a <= 0", a=REAL),
     proof("0 < b", "a == b", b=REAL),
@@ -109,6 +120,8 @@ ACCEPTED = [
     up_to("2*a <~ a", "2", "2*a <= 2*a"),
     for_all("0 < (1 + 2^p)*a"),
     for_all("a^p <= a", "p == 1", "2*p == 2"),
+    for_all("a^p <= a^q", "p == 1", "q == 1"),
+    for_all("a^(p^-1) <= a^(1/p)"),
     for_all("a^p <= a^(q^2)", "p == q^2"),
     for_all("0 < a^p", "sum(x)^2 <= p", "p <= x"),
     proof("0 < a^p", cases=[["p <= 1"], ["p > 1"]]),
@@ -136,6 +149,10 @@ FALSE_PROOFS = [
     (up_to("1 <~ -1", "-1", "1 <= 1"), NO_CONSTANT),
     (up_to("n <~ 1", "sum(1)", "n <= n"), NO_CONSTANT),
     (up_to("2^p <~ 1", "2^p", "2^p <= 2^p", for_all), NO_CONSTANT),
+    (proof("sqrt(2) <= 1.414"), GAP),
+    (cancelling("1 <= a", "b <= b"), "don't multiply to the claim"),
+    (proof("abs(2*a)*b <= a*b"), GAP),
+    (proof("0 < E(x)", "a <= b", by=[("sum", "a <= b", ["H1"])], x=POSITIVE), "don't mix"),
     # Names
     (proof("1 <= n", by=[("holder", "1 <= n")], n=REAL), "two roles"),
     (proof("0 < z"), "z is not declared"),
@@ -156,6 +173,7 @@ FALSE_PROOFS = [
     (proof("0 < x^2", "min(x) != 0", x=REAL), GAP),
     (proof("0 < a", "b <= a", a=ZEROS, b=ZEROS), GAP),
     (cancelling("min(x) <= 1", "min(x)*min(x*y) <= min(x*y)", "E(y) == 1", x=ZEROS), CANCELS),
+    (cancelling("c <= 1", "a*c <= a", "a <= b", a=ZEROS), CANCELS),
     # Signs
     (proof("0 <= a", "0 != a", a=REAL), GAP),
     (proof("0 <= a", "b <= a", a=REAL, b=REAL), GAP),
@@ -191,7 +209,7 @@ FALSE_PROOFS = [
     (for_all("a^p < 0", by=[("am-gm", "a <= a + 1", [], ["p", "1 - p"])]), "must be numbers"),
     (for_all("0 <= a^p", by=[("linear", "0 <= a^(-p)")], a=ZEROS), "may not be nonzero"),
     (for_all("0 <= a^p", by=[("linear", "0 <= a^(p/p)")], p=ZEROS), "may divide by 0"),
-    (for_all("a^q <= 1", "p*q == 0", p=REAL, q=REAL), GAP),
+    *((for_all(f"a^(p + q) <= a^{x}", "p*q == 0", p=REAL, q=REAL), GAP) for x in "pq"),
     (for_all("a^(p^(1/2)) <= a"), NO_QUOTIENT),
     (for_all("a^(p^q) <= a"), NO_QUOTIENT),
     (for_all("a^p(p, 1) <= a^p"), NO_QUOTIENT),
@@ -202,6 +220,8 @@ FALSE_PROOFS = [
 
 FALSE_REFUTATIONS = [
     (refutation("a <= a", a="1"), "the claim holds"),
+    (refutation("0 <= a*b", a="sqrt(2) - 1", b="sqrt(3)"), "the claim holds"),
+    (refutation("0 <= a*b", a="2 - sqrt(2)", b="sqrt(3)"), "the claim holds"),
     (refutation("a <= 1", a="2") | {"link": "2"}, "no such link"),
     (refutation("a <= a", a="1") | {"counterexample": None}, "no counterexample"),
     (refutation("a <= 1", "a <= 1", a="2"), "H1 fails"),
@@ -235,11 +255,17 @@ FALSE_REFUTATIONS = [
 
 TOO_LARGE = [
     (proof(f"0 < {'abs(' * 101}a{')' * 101}"), "nested more than"),
+    (proof(" <= ".join("0" * 102), by=[]), "100 links"),
+    (proof("0 < 1e4000*1e4000*1e4000*1e4000*1e4000*1e4000"), "20,000 digits"),
+    (defining(60, "abs({})"), "definitions nest"),
+    (defining(20, "{0} + {0}"), "with the definitions put in"),
     (for_all(f"0 < a^({summed(13, 'p{}')})", **{f"p{k + 1}": REAL for k in range(13)}), "12 param"),
     (for_all("0 < a^(p^33)"), NO_QUOTIENT),
     (for_all("0 < a^(p^32*p)"), "too complicated"),
     (for_all("0 < a^((p + q + r + 1)^13)"), "too complicated"),
-    (for_all("0 < a^(p*1e4000^2)"), "too large"),
+    (for_all("0 < a^(p*1e2000)"), "too large"),
+    (for_all("0 < a^(p + 0*1e4000^2)"), "too large"),
+    (proof(f"({summed(5)})^64 <= 1"), "products"),
     (family("sum(i) <~ n", counts=["t"]), "with the index as a factor"),
     (refutation("sum(i) <= n", counts=["1001"]), "with the index as a factor"),
     (
@@ -278,11 +304,12 @@ def test_what_json_cannot_say_is_rejected_too():
             verify(certificate)
 
 
-def test_an_expression_has_a_largest_size():
+@pytest.mark.parametrize(("width", "levels", "reason"), [(2, 20, "symbols"), (1, 100, "nested")])
+def test_an_expression_has_a_largest_size_and_depth(width, levels, reason):
     expr = Expr("name", name="a")
-    with pytest.raises(TooLargeError, match="symbols"):
-        for _ in range(20):
-            expr = Expr("add", (expr, expr))
+    with pytest.raises(TooLargeError, match=reason):
+        for _ in range(levels):
+            expr = Expr("add", (expr,) * width)
 
 
 def test_a_bracket_whose_leading_terms_cancel_has_no_known_degree():

@@ -151,11 +151,12 @@ class Context(Meaning):
         return atom in self._finite or (atom.kind == "min" and not atom.signed)
 
     def _require_finite(self, factor: Poly, atom: Atom) -> None:
-        if not self._reading and not self.finite(atom):
+        if self._reading:
+            # At c = 0, max(c*X) is finite whatever max(X) is.
+            if all(map(self.nonzero, factor.atoms())):
+                self._finite.add(atom)
+        elif not self.finite(atom):
             raise CertificateError("a supremum or infimum beside E may be infinite")
-        # At c = 0, max(c*X) is finite whatever max(X) is.
-        if self._reading and all(map(self.nonzero, factor.atoms())):
-            self._finite.add(atom)
 
     def _refuse_beside_expectation(self, expr: Expr) -> None:
         if self.expectations:

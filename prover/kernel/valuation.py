@@ -51,7 +51,7 @@ class Numbers(Meaning):
     def __init__(self, names: Mapping[str, Poly], whole: "Valuation | None" = None) -> None:
         super().__init__()
         self.names, self.whole = names, whole
-        self._settling: set[Poly] = set()
+        self._settling = 0
         self._powers: dict[Expr, Poly] = {}
 
     def value(self, expr: Expr) -> Poly:
@@ -96,13 +96,13 @@ class Numbers(Meaning):
         if len(poly) <= 1 or poly.unsigned or eventual_sign(poly, PRECISIONS[:2]) is not None:
             return poly
         # Multiplying out puts brackets back, whose signs may lead here again.
-        if poly in self._settling or len(self._settling) > _SETTLING_DEPTH:
+        if self._settling > _SETTLING_DEPTH:
             raise CertificateError("a sign can't be decided")
-        self._settling.add(poly)
+        self._settling += 1
         try:
             return self._over_one_divisor(poly)
         finally:
-            self._settling.remove(poly)
+            self._settling -= 1
 
     def _over_one_divisor(self, poly: Poly) -> Poly:
         divisors = [
@@ -111,8 +111,6 @@ class Numbers(Meaning):
             if atom.kind == "group"
         ]
         numerator = self.expand(poly * term(Fraction(1), [(a, -e) for a, e in divisors]))
-        if eventual_sign(numerator) is None:
-            raise CertificateError("a sign can't be decided")
         return super().group(numerator) * term(Fraction(1), divisors)
 
     def sign(self, poly: Poly) -> int:
