@@ -7,11 +7,11 @@ from functools import partial
 
 from prover import clock
 from prover.errors import ContradictionError, InputError
-from prover.kernel.certificate import Outcome, Proof, Refutation, Undecided
+from prover.kernel.certificate import Outcome, Refutation, Undecided
 from prover.kernel.context import Context
 from prover.kernel.syntax import Statement
 from prover.language.reading import read
-from prover.render.refutation import Change
+from prover.language.repair import Repair
 from prover.result import Result
 
 DEFAULT_SECONDS = 30
@@ -49,7 +49,7 @@ def prove(
     return Result(outcome, tuple(reading.on_refutation(outcome)), partial(_repair, outcome))
 
 
-def _repair(refutation: Refutation) -> tuple[Proof, list[Change]] | None:
+def _repair(refutation: Refutation) -> Repair | None:
     """Only a suggestion, so it gets little time, and its troubles don't spoil the verdict."""
     from prover.search.exponents.nearest_true import nearest_true
 

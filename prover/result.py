@@ -14,6 +14,7 @@ from prover.language.certificate_json import shown
 from prover.language.parameters import proof_at
 from prover.language.plain import parse_expression
 from prover.language.printing import show, show_assumptions, show_claim, show_relation
+from prover.language.repair import Repair
 from prover.language.rows import read_number
 from prover.render import text
 from prover.render.decimals import decimal, distinct_decimals
@@ -26,7 +27,7 @@ from prover.render.pictures.panels import scenes
 from prover.render.pictures.tikz import to_tikz
 from prover.render.proof import describe_proof, largest_constant
 from prover.render.reading import describe_statement
-from prover.render.refutation import Change, describe_refutation, describe_repair, evaluate, explain
+from prover.render.refutation import describe_refutation, describe_repair, evaluate, explain
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -82,9 +83,7 @@ class Result(Pages):
 
     _outcome: Outcome
     hints: tuple[str, ...] = ()
-    _find_repair: Callable[[], tuple[Proof, list[Change]] | None] | None = field(
-        default=None, compare=False
-    )
+    _find_repair: Callable[[], Repair | None] | None = field(default=None, compare=False)
 
     @property
     def verdict(self) -> Verdict:
@@ -145,13 +144,13 @@ class Result(Pages):
         return _counterexample(family) if family else None
 
     @cached_property
-    def _repaired(self) -> tuple[Proof, list[Change]] | None:
+    def _repaired(self) -> Repair | None:
         return self._find_repair() if self._find_repair else None
 
     @property
     def repair(self) -> "Result | None":
         """For a refuted product, the true one with the fewest outer exponents changed."""
-        return Result(self._repaired[0]) if self._repaired else None
+        return Result(self._repaired.proof) if self._repaired else None
 
     @property
     def equality(self) -> str | None:
@@ -206,7 +205,7 @@ class Result(Pages):
             blocks += [Paragraph(parts, "Remark.")] if (parts := self._equality()) else []
         elif isinstance(outcome, Refutation):
             blocks += describe_refutation(outcome)
-            blocks += describe_repair(*self._repaired) if self._repaired else []
+            blocks += describe_repair(self._repaired) if self._repaired else []
         else:
             blocks.append(Paragraph([outcome.reason], "Unknown."))
         blocks += [Paragraph([hint], "Note.") for hint in self.hints]
@@ -216,7 +215,8 @@ class Result(Pages):
         """The peg board move by move; or the derivation graph, if the pegs lie in no plane."""
         from prover.render.pictures.svg import to_svg
 
-        return to_svg(scenes(self._outcome), self.statement)
+        given = f", given {'; '.join(self.hypotheses)}" * bool(self.hypotheses)
+        return to_svg(scenes(self._outcome), self.statement + given)
 
     def tikz(self) -> str:
         """The same picture, as a fragment that needs tikz."""
@@ -224,7 +224,9 @@ class Result(Pages):
 
     def tex(self) -> str:
         """A whole LaTeX document, with the picture."""
-        return whole_document(f"{self.latex()}\n{self.tikz()}", "amsmath,amssymb,amsthm,tikz")
+        drawn = [scene for scene in scenes(self._outcome) if scene.shapes]
+        picture = f"\n{to_tikz(drawn)}" * bool(drawn)
+        return whole_document(self.latex() + picture, "amsmath,amssymb,amsthm,tikz")
 
     def html(self) -> str:
         """One page that needs no network. It steps through the moves, and lets a reader play."""
@@ -233,7 +235,10 @@ class Result(Pages):
         return to_page(self._outcome, self.documents())
 
     def coq(self) -> str:
-        """A proof from Coq's standard library. Raises InputError for what can't be exported."""
+        """A proof from Coq's standard library. Raises InputError for what can't be exported.
+
+        The theorem is for positive values. It warns if the statement has others.
+        """
         from prover.render.coq import to_coq
 
         return to_coq(self._outcome)

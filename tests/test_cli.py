@@ -134,6 +134,37 @@ def test_a_bad_line_does_not_stop_a_batch(batch):
 
 
 @pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ('{"statement": "sum(p^2) <= 1", "Assumptions": "sum(p) == 1"}', 'key "assume"'),
+        (r'{"statement": "x \le y"}', "backslash twice"),
+        (r'{"statement": "2\times x >= x"}', "backslash twice"),
+        (r"\begin{align} x &\le 2x \\", "on one line"),
+        ("sum(p^2) <= 1 ;; sum(p) == 1  # Lemma 2 ;; see there", "proved"),
+    ],
+)
+def test_a_batch_line_as_people_type_it(line, answer, batch):
+    assert answer in batch([line])[1][0]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_check_points_to_the_certificates_in_a_batch(count, batch):
+    with pytest.raises(prover.CertificateError, match='"certificate" of each line'):
+        prover.check("\n".join(batch([TRUE] * count, "--format", "json")[1]))
+
+
+def test_text_is_not_written_as_a_picture(tmp_path, capsys):
+    assert main(["prove", TRUE, "-o", str(tmp_path / "board.PNG")]) == 2
+    assert "svg" in capsys.readouterr().err and not any(tmp_path.iterdir())
+
+
+def test_a_coq_theorem_that_says_less_comes_with_a_warning(capsys):
+    for domain, warns in (("x real", True), ("x > 0", False)):
+        assert main(["prove", "sum(x^4) <= sum(x^2)^2", "-a", domain, "--format", "coq"]) == 0
+        assert ("only positive values of x" in capsys.readouterr().err) == warns
+
+
+@pytest.mark.parametrize(
     ("lines", "options", "status"),
     [
         ([TRUE, TRUE], [], 0),

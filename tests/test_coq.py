@@ -16,6 +16,8 @@ from prover.render.coq import to_coq
 from prover.render.coq.notation import lemmas, reserved_words
 from prover.render.coq.script import comment
 
+pytestmark = pytest.mark.filterwarnings("ignore:the Coq theorem covers only positive")
+
 PRINT = "Print Assumptions inequality."
 REAL_NUMBER_AXIOMS = {
     "ClassicalDedekindReals.sig_forall_dec",

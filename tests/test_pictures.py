@@ -84,10 +84,30 @@ def test_the_arrows_of_a_refutation_send_the_product_to_0():
         ("sum(x*y*z) <= sum(x) * sum(y) * sum(z)", "The steps of the proof"),
         ("sum(x^2) <= sum(x)^2", "at 2"),
         ("sum(x^2) >= sum(x)^2", "No moves win"),
+        ("a * sum(x^2) <= sum(x)^2", "do not show the fault"),
+        ("sum(x*y*z) <= sum(x) * sum(y) * sum(z)", "monotonicity"),
+        ("sum(x^2*y) <= max(x) * sqrt(sum(x^2) * sum(y^2))", "Step "),
     ],
 )
 def test_the_kind_of_picture(statement, shows):
     assert shows in " ".join(ElementTree.fromstring(prove(statement).svg()).itertext())
+
+
+@pytest.mark.parametrize(
+    ("statement", "assume", "playable"),
+    [
+        ("sum(x)^2 <= sum(x^2)", [], True),
+        ("2 * sum(x*y)^2 <= sum(x^2) * sum(y^2)", [], False),
+        ("sum(x)^2 >= sum(x^2)", ["x real"], False),
+        ("sum(x)^2 >~ sum(x^2)", ["x real"], False),
+    ],
+)
+def test_no_game_of_a_false_claim_can_be_won(statement, assume, playable):
+    assert ('"pegs": [' in prove(statement, assume).html()) == playable
+
+
+def test_a_picture_states_its_hypotheses():
+    assert "sum(p) == 1" in prove("sum(p^2) >= 1/n", ["sum(p) == 1"]).svg()
 
 
 def test_every_case_has_a_picture_and_a_page(compile_latex):

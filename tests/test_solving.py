@@ -144,6 +144,11 @@ def test_eq_1_1_is_repaired_by_one_square(name):
     assert re.search(r"power of norm\((D|Delta), 1\) from 1 to 2", str(result))
 
 
+def test_a_repair_tells_every_change():
+    told = " ".join(str(prove("2 * sum(x)^2 < sum(x^2)")).split())
+    assert "n from 0 to 1, multiplying the larger side by 2 and allowing equality" in told
+
+
 def test_a_board_with_one_power_spoiled_is_repaired_in_one_place():
     rng = random.Random(2)
     for _ in range(10):

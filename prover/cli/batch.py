@@ -21,6 +21,11 @@ from prover.language.reading import Shared
 # In LaTeX, \; is a space, and a line may begin with a brace.
 _SEPARATOR = re.compile(r"(?<!\\);;")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_COMMENT = re.compile(r"\s#.*")
+_LIKE_ASSUME = re.compile(r"(?i)\s*(as+um|hyp|given|where|condition|constraint|premis|such.?that)")
+# JSON reads the \f of \frac, the \t of \times and the \n of \neq as control characters.
+_EATEN_BACKSLASH = re.compile(r"[\b\f\t\r][A-Za-z]|\n(e|eq|u|ot|orm)\b")
+_DOUBLE_THEM = r"in JSON, write each backslash twice: \\sum"
 # The first of these that occurs gives the exit status.
 _STATUS = {"crash": CRASH, "error": BAD_INPUT} | {
     verdict: EXIT_STATUS[verdict] for verdict in ("refuted", "unknown", "proved")
@@ -81,11 +86,9 @@ def _answer(line: str, shared: Sequence[Shared], timeout: float | None) -> _Reco
             raise TooLargeError(f"the line is longer than {limits.CHARACTERS:,} characters")
         if _JSON_OBJECT.match(line):
             record["id"] = _decoded(line, _Label).id
-            problem = _decoded(line, _Problem)
-            statement, own = problem.statement, problem.assume or []
+            statement, *assume = _from_json(line)
         else:
-            statement, *own = map(str.strip, _SEPARATOR.split(line))
-        assume = [own] if isinstance(own, str) else own
+            statement, *assume = _from_text(line)
         return record | _describe(prover.prove(statement, [*assume, *shared], timeout=timeout))
     except InputError as error:
         # The lines after the first are an excerpt.
@@ -96,11 +99,31 @@ def _answer(line: str, shared: Sequence[Shared], timeout: float | None) -> _Reco
         return record | {"verdict": "crash", "reason": f"this is a bug: {error!r}"}
 
 
+def _from_text(line: str) -> list[str]:
+    if line.count(r"\begin{") != line.count(r"\end{"):
+        raise InputError(r"expected \begin and its \end on one line, as each line is a statement")
+    return list(map(str.strip, _SEPARATOR.split(_COMMENT.sub("", line))))
+
+
+def _from_json(line: str) -> list[str]:
+    for key in _decoded(line, dict[str, msgspec.Raw]):
+        # Ignoring it would refute a true claim.
+        if key != "assume" and _LIKE_ASSUME.match(key):
+            raise InputError(f'expected hypotheses under the key "assume", not {json.dumps(key)}')
+    problem = _decoded(line, _Problem)
+    own = problem.assume or []
+    parts = [problem.statement, *([own] if isinstance(own, str) else own)]
+    if any(map(_EATEN_BACKSLASH.search, parts)):
+        raise InputError(_DOUBLE_THEM)
+    return parts
+
+
 def _decoded(line: str, shape: type[Any]) -> Any:
     try:
         return msgspec.json.decode(line, type=shape)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"expected a JSON object with a statement: {error}") from None
+        hint = f"; {_DOUBLE_THEM}" * ("escape" in str(error))
+        raise InputError(f"expected a JSON object with a statement: {error}{hint}") from None
 
 
 def _describe(result: "prover.Result") -> _Record:

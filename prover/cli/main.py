@@ -4,6 +4,7 @@ import io
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import entry_points
@@ -60,7 +61,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     """Nothing may escape, as Python's own status for that is 1, which means "refuted"."""
     try:
-        with interrupts.unwinding():
+        with interrupts.unwinding(), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
             return int(pegprover.main(words, "pegprover", standalone_mode=False) or 0)
     except click.ClickException as error:
         with suppress(OSError):

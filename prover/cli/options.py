@@ -13,6 +13,7 @@ BAD_INPUT, CRASH = 2, 70
 
 # The formats that a file's ending asks for, best first. Any other ending is a format's own name.
 _ENDINGS = {"tex": ("tex", "latex"), "v": ("coq",), "htm": ("html",), "jsonl": ("json",)}
+_BINARY = ("png", "jpg", "jpeg", "gif", "pdf", "docx", "xls", "xlsx", "parquet", "gz", "zip")
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -22,6 +23,10 @@ def format_option(*formats: str) -> Callable[[_Command], _Command]:
 
     def settle(context: click.Context, _: click.Parameter, form: str | None) -> str:
         ending = Path(context.params.get("output") or "").suffix[1:].lower()
+        if form is None and ending in _BINARY:
+            raise click.UsageError(
+                f"-o can't write .{ending}; the formats are {', '.join(formats)}"
+            )
         fitting = (name for name in _ENDINGS.get(ending, (ending,)) if name in formats)
         return form or next(fitting, formats[0])
 

@@ -18,6 +18,7 @@ from prover.language.plain import parse_expression, parse_links
 from prover.language.printing import show, show_claim, show_relation
 
 VERSION = 1
+_FROM_A_BATCH = 'for the output of a batch, check the "certificate" of each line'
 
 _Name = Annotated[str, msgspec.Meta(pattern=rf"\A{vocabulary.NAME.pattern}\Z")]
 _Label = Annotated[str, msgspec.Meta(pattern=r"\AH[1-9][0-9]{0,8}\Z")]
@@ -184,6 +185,8 @@ def _decode(certificate: str | bytes | Mapping[str, object]) -> _Proved | _Refut
         if isinstance(certificate, str | bytes):
             _check_size(certificate)
             data = json.loads(certificate, object_pairs_hook=_without_repeats)
+        if isinstance(data, Mapping) and "certificate" in data:
+            raise ValueError(_FROM_A_BATCH)
         version = data.get("version") if isinstance(data, Mapping) else None
         if isinstance(version, int) and version > VERSION:
             raise CertificateError(f"format version {version} needs a newer pegprover")
@@ -191,7 +194,9 @@ def _decode(certificate: str | bytes | Mapping[str, object]) -> _Proved | _Refut
         if data is certificate:
             _check_size(msgspec.json.encode(record))
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise CertificateError(re.sub(r"[^ -~]", "?", f"not a certificate: {error}")) from None
+        many = isinstance(error, json.JSONDecodeError) and error.msg == "Extra data"
+        message = f"not a certificate: {error}" + f"; {_FROM_A_BATCH}" * many
+        raise CertificateError(re.sub(r"[^ -~]", "?", message)) from None
     return record
 
 

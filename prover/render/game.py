@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from operator import mul
 from typing import Literal
 
 from prover.errors import CertificateError, InputError
@@ -53,7 +54,8 @@ class Escape:
 class Game:
     """A weight c at the point v is the factor sum(axes^v)^c of a product that should be >= 1.
 
-    ``step`` names the step of the proof that it plays, if that is not the whole.
+    ``step`` names the steps of the proof that it plays, if that is not the whole. With neither
+    moves nor escapes, the claim fails for a reason that the board does not show.
     """
 
     axes: Sequence[Expr]
@@ -79,7 +81,7 @@ def games(outcome: Outcome) -> list[Game]:
     if isinstance(outcome, Proof):
         return list(_won(outcome))
     if isinstance(outcome, Refutation):
-        # A sum may vanish on the family, and then has no rate of growth.
+        # A side may vanish on the family, and then has no rate of growth.
         with suppress(CertificateError, InputError):
             return list(_lost(outcome))
     return []
@@ -114,19 +116,21 @@ class _Axes:
 def _won(proof: Proof) -> Iterator[Game]:
     context = Context.of(proof.statement, proof.used)
     steps = {f"S{number}": step for number, step in enumerate(proof.steps, 1)}
-    parts: dict[str, list[tuple[Fact, Fraction]]] = {}
+    facts = {x: context.fact(step.claim) for x, step in steps.items() if step.rule == "holder"}
+    parts = {label: [(label, Fraction(1))] for label in facts}
+    only_holder = set(facts)
     for label, step in steps.items():
-        if step.rule == "holder":
-            parts[label] = [(context.fact(step.claim), Fraction(1))]
-        elif step.rule == "product":
+        if step.rule == "product":
             powers = zip(step.uses, map(context.exponent, step.weights), strict=True)
             parts[label] = [(x, w * power) for use, power in powers for x, w in parts.get(use, ())]
+            only_holder |= {label} if only_holder.issuperset(step.uses) else set()
     inner = {use for step in proof.steps if step.rule == "product" for use in step.uses}
-    for label in (label for label in parts if parts[label] and label not in inner):
-        axes = _Axes(context, (x for fact, _ in parts[label] for x in (fact.small, fact.big)))
+    for label in (label for label in steps if parts.get(label) and label not in inner):
+        played = [(facts[x], power) for x, power in parts[label]]
+        axes = _Axes(context, (x for fact, _ in played for x in (fact.small, fact.big)))
         moves = [
             move
-            for fact, power in parts[label]
+            for fact, power in played
             if power
             for move in _moves(axes, fact, power, context.expectations)
         ]
@@ -135,11 +139,17 @@ def _won(proof: Proof) -> Iterator[Game]:
             for move in moves
             for peg in (*move.taken, *([(move.put[0], -move.put[1])] if move.put else []))
         )
-        name = "" if label == f"S{len(steps)}" else f"Step {label[1:]}"
+        named = {label} if label in only_holder else {x for x, _ in parts[label]}
+        name = "" if named == {f"S{len(steps)}"} else _name(named)
         if start:
             yield Game(
                 axes.written, start, context.expectations, _in_legal_order(start, moves), (), name
             )
+
+
+def _name(labels: set[str]) -> str:
+    numbers = sorted(int(label[1:]) for label in labels)
+    return f"Step{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
 
 
 def _moves(axes: _Axes, fact: Fact, power: Fraction, expectations: bool) -> Iterator[Move]:
@@ -192,7 +202,7 @@ def _lost(refutation: Refutation) -> Iterator[Game]:
     statement = refutation.statement
     context = Context.of(statement, range(1, len(statement.hypotheses) + 1))
     fact, spell = context.fact(statement.claim[refutation.link - 1]), Speller(context)
-    family = refutation.family and Valuation.of(statement, refutation.family, family=True)
+    family = Valuation.of(statement, refutation.family, family=True) if refutation.family else None
 
     def degree(reader: Numbers, product: Poly) -> Fraction:
         return reader.degree(reader.value(spell(product)))
@@ -214,11 +224,23 @@ def _lost(refutation: Refutation) -> Iterator[Game]:
     axes = _Axes(context, [product])
     pegs = axes.pegs(product)
     pegs += [(axes.origin, -sum((w for _, w in pegs), Fraction(0)))] * context.expectations
+    board = _board(pegs)
+    yield Game(axes.written, board, context.expectations, (), _escapes(family, axes, board))
+
+
+def _escapes(family: Valuation | None, axes: _Axes, board: Board) -> list[Escape]:
+    """The family's blocks, if they send the pegs' product to 0: a sign or a scalar may do it."""
+    if family is None or not all(e.value(x) for e in family.entries for x in axes.written):
+        return []
     escapes = [
         Escape(entry.degree(count), tuple(entry.degree(entry.value(x)) for x in axes.written))
-        for entry, count in (zip(family.entries, family.counts, strict=True) if family else ())
+        for entry, count in zip(family.entries, family.counts, strict=True)
     ]
-    yield Game(axes.written, _board(pegs), context.expectations, (), escapes)
+
+    def growth(point: Point) -> Fraction:
+        return max(sum(map(mul, x.direction, point), x.size) for x in escapes)
+
+    return escapes if sum(weight * growth(point) for point, weight in board.items()) < 0 else []
 
 
 def _opened(context: Context, side: Poly) -> Poly:

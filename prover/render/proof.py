@@ -63,12 +63,13 @@ class ProofWriter:
         self.claims = given | {f"S{k}": step.claim for k, step in enumerate(proof.steps, 1)}
 
     def blocks(self) -> Iterator[Block]:
-        proof = self.proof
-        for number, step in enumerate(proof.steps, 1):
-            is_last = number == len(proof.steps)
-            concludes = is_last and (step.uses or number == 1) and len(proof.statement.claim) == 1
-            lead = f"Step {number}." if not concludes else "Conclusion." if number > 1 else "Proof."
-            yield from self._step(step, lead, is_last)
+        for number, step in enumerate(self.proof.steps, 1):
+            yield from self._step(step, f"{self.title(number)}.", number == len(self.proof.steps))
+
+    def title(self, number: int) -> str:
+        steps, claim = self.proof.steps, self.proof.statement.claim
+        concludes = number == len(steps) and (steps[-1].uses or number == 1) and len(claim) == 1
+        return f"Step {number}" if not concludes else "Conclusion" if number > 1 else "Proof"
 
     def _step(self, step: Step, lead: str, is_last: bool) -> Iterator[Block]:
         if step.rule == "product" and 0 < len(step.uses) <= _LONGEST_CHAIN:
@@ -84,7 +85,7 @@ class ProofWriter:
             return ""
         return " almost surely" if self.context.expectations else " at each entry"
 
-    def _rule_name(self, label: str) -> str:
+    def rule_name(self, label: str) -> str:
         step = self.proof.steps[int(label[1:]) - 1] if label.startswith("S") else None
         reason = str(self.reason(step)[0]) if step and not step.uses else ""
         return next((name for name in _NAMES if name in reason), "")
@@ -162,7 +163,7 @@ class ProofWriter:
             current = current * ratio
             powers = current.single()[0]
             doubtful = doubtful or any(e < 0 and not context.nonzero(a) for a, e in powers.items())
-            lines.append(Line(op, self.spell(current), f"by {cite(label)}", self._rule_name(label)))
+            lines.append(Line(op, self.spell(current), f"by {cite(label)}", self.rule_name(label)))
         if current != end:
             lines.append(Line("<", self.spell(end)))
         if factor == ONE and self._is_folded(written_big):

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from prover.kernel.algebra import ONE, Poly, quotient
-from prover.kernel.certificate import Proof, Refutation
-from prover.kernel.syntax import Expr, Relation, Statement
+from prover.kernel.certificate import Refutation
+from prover.kernel.syntax import Relation, Statement
 from prover.kernel.valuation import GROWING, Instance, Numbers, Valuation
 from prover.language import build
 from prover.language.defaults import defined_by
 from prover.language.printing import show_number
+from prover.language.repair import Repair
 from prover.language.spelling import Speller
 from prover.render.decimals import decimal, distinct_decimals
 from prover.render.document import (
@@ -29,9 +30,6 @@ _LONGEST_VECTOR = 8
 _SIMPLE_NUMBER = 10**6
 _T = build.name(str(GROWING.label))
 
-# A factor, its power, and the power that a repair gives it.
-Change = tuple[Expr, Fraction, Fraction]
-
 
 def describe_refutation(refutation: Refutation) -> Iterator[Block]:
     statement, instance, family = refutation.statement, refutation.counterexample, refutation.family
@@ -50,16 +48,20 @@ def describe_refutation(refutation: Refutation) -> Iterator[Block]:
         yield Paragraph(_both_sides(refutation))
 
 
-def describe_repair(proof: Proof, changes: list[Change]) -> Iterator[Block]:
-    told: list[list[Inline]] = [
+def describe_repair(repair: Repair) -> Iterator[Block]:
+    powers: list[list[Inline]] = [
         ["the power of ", base, " from ", build.number(old), " to ", build.number(new)]
-        for base, old, new in changes
+        for base, old, new in repair.powers
     ]
-    how = (
-        ["Changing ", *listed(told), " leads to"] if told else ["No exponent is at fault. Here is"]
-    )
-    yield Paragraph([*how, " a true inequality, which has been proved:"], "Repair.")
-    yield Display.of(*proof.statement.claim)
+    changes: list[list[Inline]] = [["changing ", *listed(powers)]] if powers else []
+    if repair.factor_on_larger_side:
+        changes.append(["multiplying the larger side by ", repair.factor_on_larger_side])
+    if repair.allows_equality:
+        changes.append(["allowing equality"])
+    first, *rest = listed(changes, ", and " if len(powers) > 1 else " and ")
+    parts = [str(first).capitalize(), *rest, " leads to a true inequality, which has been proved:"]
+    yield Paragraph(parts, "Repair.")
+    yield Display.of(*repair.proof.statement.claim)
 
 
 def explain(refutation: Refutation) -> list[Inline]:

@@ -1,9 +1,11 @@
 """One self-contained Coq file for a proof."""
 
+import warnings
+
 from prover.errors import CertificateError, InputError
 from prover.kernel.certificate import Cases, Outcome, Proof, Refutation, Undecided
 from prover.render.coq.citing import with_hypotheses_cited
-from prover.render.coq.narrowing import positive_context
+from prover.render.coq.narrowing import narrowed_names, positive_context
 from prover.render.coq.notation import Notation, lemmas
 from prover.render.coq.replay import Replay
 from prover.render.coq.script import Uncovered
@@ -23,6 +25,8 @@ def to_coq(outcome: Outcome) -> str:
     except (Uncovered, CertificateError, InputError) as error:
         reason = error.message if isinstance(error, InputError) else error
         raise InputError(f"can't export to Coq: {reason}") from None
+    if narrowed := ", ".join(narrowed_names(proof)):
+        warnings.warn(f"the Coq theorem covers only positive values of {narrowed}", stacklevel=3)
     parts = [theorem.heading(), lemmas().strip(), steps, "(** * The theorem *)", theorem.text()]
     return "\n\n".join([*parts, f"Print Assumptions {NAME}.\n"])
 

@@ -42,7 +42,7 @@ def panels(game: Game, coordinates: list[int], *, won: bool = False) -> Iterator
         more += "" if move.is_legal(board) else " It borrows weight that a later move returns."
         yield view.scene(board, f"{opening}Move {number}. {describe(move)}{more}", move)
     if won and game.moves:
-        yield view.scene({}, "The board is empty, so the game is won.")
+        yield view.scene({}, f"{opening}The board is empty, so the game is won.")
     if not game.moves:
         yield view.scene(game.start, _describe_loss(game))
 
@@ -59,7 +59,7 @@ def describe(move: Move) -> str:
 
 def _describe_loss(game: Game) -> str:
     if not game.escapes:
-        return "The pegs. The counterexample rests on a constant, a sign or a zero."
+        return "The pegs. They do not show the fault: a constant, a scalar, a sign or a zero."
     blocks = []
     for letter, escape in _lettered(game):
         size = "a few entries" if escape.size == 0 else f"about {_power_of_t(escape.size)} entries"

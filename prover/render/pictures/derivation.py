@@ -3,11 +3,12 @@
 from prover.kernel.certificate import Cases, Proof
 from prover.render.graph import proof_graph
 from prover.render.pictures.scene import LINE_HEIGHT, Box, Ink, Scene, Stroke, text_width
+from prover.render.proof import ProofWriter
 
 _MOST_NODES = 80
 _LONGEST_LABEL = 28
 _GAP = 44
-_RULES = {"holder": "Hölder", "am-gm": "AM/GM", "linear": "add", "product": "multiply"}
+_RULES = {"holder": "length", "linear": "add", "product": "multiply"}
 
 
 def derivation_panels(whole: Proof | Cases) -> list[Scene]:
@@ -26,7 +27,10 @@ def _scene(proof: Proof, caption: str) -> Scene:
     graph = proof_graph(proof)
     if len(graph) > _MOST_NODES:
         return Scene(300, 0, f"The proof has {len(proof.steps)} steps, which is too many to draw.")
-    labels = {node: _label(node, data) for node, data in graph.nodes(data=True)}
+    writer, last = ProofWriter(proof), f"S{len(proof.steps)}"
+    labels = {node: _label(node, data, writer) for node, data in graph.nodes(data=True)}
+    # A definition, or a hypothesis that gives a sign, is cited by no step.
+    graph.add_edges_from((f"H{k}", last) for k in proof.used if not graph.degree(f"H{k}"))
     # Counted from the conclusion, so that each thing stands next to its first use.
     columns = list(nx.topological_generations(graph.reverse()))[::-1]
     widths = [max(text_width(text) for x in column for text, _ in labels[x]) for column in columns]
@@ -46,8 +50,9 @@ def _scene(proof: Proof, caption: str) -> Scene:
     return scene
 
 
-def _label(node: str, data: dict[str, str]) -> list[tuple[str, Ink]]:
+def _label(node: str, data: dict[str, str], writer: ProofWriter) -> list[tuple[str, Ink]]:
     if data["kind"] == "step":
-        return [(f"Step {node[1:]}", "move"), (_RULES.get(data["rule"], data["rule"]), "plain")]
+        rule = writer.rule_name(node) or _RULES.get(data["rule"], data["rule"])
+        return [(writer.title(int(node[1:])), "move"), (rule, "plain")]
     text = node if len(node) <= _LONGEST_LABEL else node[: _LONGEST_LABEL - 3] + "..."
     return [(text, "positive")]

@@ -14,5 +14,5 @@ def scenes(outcome: Outcome) -> list[Scene]:
         return [scene for game, coordinates in found for scene in panels(game, coordinates or [])]
     if isinstance(outcome, Proof | Cases):
         return derivation_panels(outcome)
-    why = "its pegs lie in no plane" if found else "it is not a refuted product of sums"
-    return [Scene(300, 0, f"There is no board to draw: {why}.")]
+    why = "The pegs lie in no plane" if found else "This result has no peg board"
+    return [Scene(300, 0, f"{why}, so there is no picture.")]

@@ -1,5 +1,6 @@
 """Scenes as a LaTeX fragment that needs the tikz package."""
 
+import re
 from collections.abc import Sequence
 
 from prover.render.latex import escape
@@ -8,6 +9,7 @@ from prover.render.pictures.scene import COLOURS, Dot, Place, Scene, Stroke, Tex
 # Two small scenes, or one large one, fit the 345pt line of a 10pt article.
 _POINTS = 0.56
 _LINE = 340
+_EXPONENT = re.compile(r"\^\((-?[\d/]+)\)")
 
 
 def to_tikz(scenes: Sequence[Scene]) -> str:
@@ -43,12 +45,13 @@ def _shape(shape: Dot | Stroke | Text) -> str:
 
 
 def _text(text: str) -> str:
-    return (
-        escape(text)
-        .replace("-", "$-$")
-        .replace(r"\~{}", r"$\approx$")
-        .replace("\N{NO-BREAK SPACE}", "~")
-    )
+    pieces = _EXPONENT.split(text)
+    return "".join(f"$^{{{piece}}}$" if k % 2 else _plain(piece) for k, piece in enumerate(pieces))
+
+
+def _plain(text: str) -> str:
+    signed = re.sub(r"(?<![A-Za-z])-", "$-$", escape(text))
+    return signed.replace(r"\~{}", r"$\approx$").replace("\N{NO-BREAK SPACE}", "~")
 
 
 def _place(place: Place) -> str:

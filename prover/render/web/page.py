@@ -26,13 +26,15 @@ def to_page(outcome: Outcome, documents: Sequence[Document]) -> str:
         pictures = list(panels(found[0], coordinates, won=True))
     else:
         pictures = scenes(outcome)
+    # Otherwise a reader could clear the board of a false claim.
+    playable = [game for game in found if game.moves or game.escapes]
     return Template(_asset("page.html")).substitute(
         title=escape(show_claim(outcome.statement)[:100]),
         style=_asset("page.css"),
         result="\n".join(map(to_html, documents)),
         frames="\n".join(map(_frame, pictures)),
         # In a script element, only "<" can end the data early.
-        games=json.dumps(list(map(_game, found))).replace("<", r"\u003c"),
+        games=json.dumps(list(map(_game, playable))).replace("<", r"\u003c"),
         script="\n".join(map(_asset, ("rules.js", "drawing.js", "controls.js"))),
     )
 
@@ -44,9 +46,10 @@ def _asset(name: str) -> str:
 def _frame(scene: Scene) -> str:
     caption, scene.caption = scene.caption, ""
     drawing = to_svg([scene]).replace("<title />", f"<title>{escape(caption)}</title>")
-    return (
-        f"<figure>{drawing * bool(scene.shapes)}<figcaption>{escape(caption)}</figcaption></figure>"
-    )
+    # Shrunk any further, its labels could not be read.
+    sized = f'<div style="min-width: {0.85 * scene.width:.0f}px">{drawing}</div>'
+    picture = f'<div class="scrolls">{sized}</div>' * bool(scene.shapes)
+    return f"<figure>{picture}<figcaption>{escape(caption)}</figcaption></figure>"
 
 
 def _game(game: Game) -> dict[str, object]:

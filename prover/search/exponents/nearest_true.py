@@ -11,6 +11,8 @@ from prover.kernel.certificate import Proof, Refutation
 from prover.kernel.syntax import AGGREGATES, Expr, Relation, Statement
 from prover.kernel.valuation import Numbers
 from prover.language import build
+from prover.language.repair import Repair
+from prover.language.spelling import Speller
 from prover.search.decide import decide
 from prover.search.exponents.best_constant import Constant, best_constant, scaled
 from prover.search.exponents.outer import Outer, violates
@@ -21,10 +23,7 @@ _MOST_SUBSETS = 600
 _MOST_TRIALS = 25
 
 
-def nearest_true(
-    refutation: Refutation,
-) -> tuple[Proof, list[tuple[Expr, Fraction, Fraction]]] | None:
-    """The proof, and each changed factor with its old and new power. The constant may change."""
+def nearest_true(refutation: Refutation) -> Repair | None:
     statement = refutation.statement
     (link, *others) = statement.claim
     if others or link.op == "==" or statement.parameters or statement.is_entrywise(link):
@@ -34,21 +33,25 @@ def nearest_true(
         return None
     outer = Outer(factors.at, factors.powers)
     if refutation.family is None:
-        proof = any(outer.effects) and _with_a_constant(statement)
-        return (proof, []) if proof else None
+        return _with_a_constant(statement, []) if any(outer.effects) else None
     for point in _true_points(outer, factors):
-        if proof := _with_a_constant(factors.at(point)):
-            changes = zip(factors.bases, factors.powers, point, strict=True)
-            return proof, [change for change in changes if change[1] != change[2]]
+        changes = zip(factors.bases, factors.powers, point, strict=True)
+        if repair := _with_a_constant(factors.at(point), [x for x in changes if x[1] != x[2]]):
+            return repair
     return None
 
 
-def _with_a_constant(statement: Statement) -> Proof | None:
-    for trial in (statement, scaled(statement, ONE))[: 1 + statement.claim[0].strict]:
+def _with_a_constant(
+    statement: Statement, powers: list[tuple[Expr, Fraction, Fraction]]
+) -> Repair | None:
+    strict = statement.claim[0].strict
+    for trial in (statement, scaled(statement, ONE))[: 1 + strict]:
         if isinstance(found := decide(trial), Proof):
-            return found
+            return Repair(found, powers, None, trial is not statement)
     best = best_constant(statement) if isinstance(found, Refutation) else None
-    return best.proof if isinstance(best, Constant) else None
+    if not isinstance(best, Constant):
+        return None
+    return Repair(best.proof, powers, Speller(Numbers({}))(best.value), strict)
 
 
 def _true_points(outer: Outer, factors: "_Factors") -> Iterator[Vector]:
