@@ -23,7 +23,8 @@ K = 10_000
 SIZES = (2_000, 10_000, 100_000)
 RANKS = np.arange(1, K + 1)
 METHODS = ("auto", "instance-optimal", "simple-good-turing", "good-turing", "empirical")
-ENTROPY_PEERS = ("chao_wang_jost", "zhang", "grassberger")
+# Not "zhang": its tables of labels by draws take over 20 GB at n = 100,000.
+ENTROPY_PEERS = ("chao_wang_jost", "chao_shen", "grassberger")
 
 
 def grid(dickens):

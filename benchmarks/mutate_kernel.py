@@ -35,13 +35,13 @@ PREDICATES = (
 )
 # Mutants that can't let a false claim through, and why. They are not run.
 HARMLESS = {
-    "nonzero: atom.kind == 'name' -> (False)": "a name has no parts, so the answer is the same",
-    "_define: named.op == 'name' -> (True)": "only an unknown function also has a name",
-    "_learn_from: fact.op != '==' -> (True)": "an equation's gap is 0, so it is at least 0",
-    "product: scale == 1 -> (False)": "it only saves a multiplication",
-    "_expand_term: raise TooLargeError(_TOO_MANY_PRODUCTS) -> pass": "it only saves a retry",
-    "known_sign: atom.signed -> (True)": "it only saves finding that a magnitude is positive",
-    "holds: (value, op) not in self._known -> (True)": "it is a cache",
+    "context.nonzero: atom.kind == 'name' -> (False)": "a name has no parts that could be positive",
+    "context._define: named.op == 'name' -> (True)": "only an unknown function also has a name",
+    "context._learn_from: fact.op != '==' -> (True)": "an equation's gap is 0, so it is at least 0",
+    "meaning.product: scale == 1 -> (False)": "it only saves a multiplication",
+    "meaning._expand_term: raise TooLargeError(_TOO_MANY_PRODUCTS) -> pass": "it is a cache",
+    "region.holds: (value, op) not in self._known -> (True)": "it is a cache",
+    "valuation.known_sign: atom.signed -> (True)": "it only saves finding a magnitude's sign",
 }
 
 Mutant = tuple[ast.AST, ast.AST]
@@ -104,7 +104,7 @@ def variants(path: Path) -> Iterator[tuple[str, bytes]]:
             before = b"".join([*lines[: old.lineno - 1], lines[old.lineno - 1][: old.col_offset]])
             last, *rest = lines[old.end_lineno - 1 :]
             after = b"".join([last[old.end_col_offset :], *rest])
-            where = f"{path.name}:{old.lineno} {function.name}"
+            where = f"line {old.lineno}, {path.stem}.{function.name}"
             yield f"{where}: {ast.unparse(old)[:90]} -> {text}", before + text.encode() + after
 
 
@@ -144,7 +144,7 @@ def main(words: list[str]) -> int:
             for description, source in list(variants(path)):
                 if words and not any(word in description for word in words):
                     continue
-                if reason := HARMLESS.get(description.partition(" ")[2]):
+                if reason := HARMLESS.get(description.partition(", ")[2]):
                     print(f"harmless, as {reason}: {description}", flush=True)
                     continue
                 path.write_bytes(source)

@@ -97,6 +97,7 @@ NO_CONSTANT, NO_ESCAPE = "not a positive number", "does not beat every constant"
 NO_COUNT, NO_QUOTIENT = "positive whole count", "quotient of polynomials"
 CANCELS = "cancels a quantity that may be 0"
 TWO_BLOCKS = {"counts": ["1", "1"], "x": ["1", "2"]}
+WIDE = f"({summed(45)})*({summed(45, 'b^{}')})"
 # So large that no ball at any of the precisions excludes 0.
 HUGE = "(((2^1e4000)^1e4000)^1e4000)"
 
@@ -107,7 +108,8 @@ ACCEPTED = [
     proof("2*3 <= 6"),
     proof("0 <= max(a, b)", b=REAL),
     proof("1.4*abs(a - b) <= sqrt(2)*abs(a - b) + c"),
-    proof("2*(a + b)^100 + 2*c <= 2*((a + b)^100 + c)"),
+    # Too large to multiply out, so the 2 must be distributed as it is read.
+    proof(f"2*{WIDE} <= 2*({WIDE} + c)"),
     proof("0 <= a", "a >= 0", a=REAL),
     proof("a <= 0", "a <= 0", a=REAL),
     proof("0 < b", "a == b", b=REAL),
@@ -272,7 +274,7 @@ TOO_LARGE = [
         proof("0 < 1", f"0 < {summed(150)}", by=[("linear", "0 < 1", ["H1"], [summed(150)])]),
         "expands to more than",
     ),
-    (proof(f"({summed(45)})*({summed(45, 'b^{}')}) <= 1"), "expands to over"),
+    (proof(f"{WIDE} <= 1"), "expands to over"),
 ]
 
 
