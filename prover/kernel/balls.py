@@ -31,7 +31,8 @@ def leading_term(poly: Poly, known: dict[Atom, Leading] | None = None) -> Leadin
         for atom, power in monomial.items():
             if atom not in known:
                 known[atom] = _leading_atom(atom, known)
-            degree += power * known[atom][0]
+            if growth := known[atom][0]:
+                degree += power * growth
             value *= known[atom][1] ** ball(power)
         by_degree[degree] = by_degree.get(degree, arb(0)) + value
     return max(by_degree.items(), key=lambda item: item[0], default=(Fraction(0), arb(0)))

@@ -22,6 +22,7 @@ from prover.search.counterexamples.repairs import Repair, repairs
 _VALUES = "1 2 0 -1 1/2 3 -2 1/3 4 -3 -1/2 10 1/10 1/4 5 3/2 2/3 -10 100 1/100 9/10 11/10"
 _PALETTE = [Fraction(text) for text in _VALUES.split()]
 _LOWEST: dict[Domain, float] = {"positive": 1e-300, "nonnegative": 0, "real": -np.inf}
+_PALETTES = {domain: [x for x in _PALETTE if x >= low] for domain, low in _LOWEST.items()}
 _LARGE = 500
 _WORK = 400_000
 _Batch = TypeVar("_Batch", bound=Batch)
@@ -98,7 +99,7 @@ class Space:
         return dict(zip(self.domains, np.split(table, ends, axis=1), strict=False))
 
     def choices(self, blocks: int) -> tuple[Choices, int]:
-        palettes = {v: [x for x in _PALETTE if x >= _LOWEST[d]] for v, d in self.domains.items()}
+        palettes = {name: _PALETTES[domain] for name, domain in self.domains.items()}
         sizes = [len(palettes[v]) for v in self.domains for _ in range(self.width(v, blocks))]
         table = self.simplest(sizes, self.batch_size(blocks))
         return Choices(palettes, self.by_variable(table, blocks)), len(table)
