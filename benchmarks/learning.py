@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import io
+import logging
 import sys
 import time
 import warnings
@@ -162,6 +163,7 @@ def main(arguments=None):
     parser.add_argument("--repeats", type=int, default=20)
     parser.add_argument("--cells", action="store_true", help="also print each cell")
     options = parser.parse_args(arguments)
+    logging.disable(logging.WARNING)  # infomeasure remarks on each sample with no singletons
     report("The grid", grid(options.dickens), options.repeats, options.cells)
     report("Held-out shapes", held_out(), options.repeats, options.cells)
     speed()

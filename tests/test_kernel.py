@@ -65,6 +65,10 @@ def cancelling(statement, *assume, **domains):
     return proof(statement, *assume, by=by, **domains)
 
 
+def young(claim, bound="p <= 1", weights=("p", "1 - p")):
+    return for_all(claim, bound, by=[("am-gm", claim, [], weights)])
+
+
 def up_to(statement, constant, claim, make=proof):
     return make(statement, by=[("linear", claim)], constant=constant)
 
@@ -123,6 +127,8 @@ ACCEPTED = [
     for_all("0 < (1 + 2^p)*a"),
     for_all("a^p <= a", "p == 1", "2*p == 2"),
     for_all("a^p <= a^q", "p == 1", "q == 1"),
+    young("a^p*b^(1 - p) <= p*a + (1 - p)*b"),
+    proof("a <= a + 0", by=[("am-gm", "a <= a + 0", [], ["1", "0"])]),
     for_all("a^(p^-1) <= a^(1/p)"),
     for_all("a^p <= a^(q^2)", "p == q^2"),
     for_all("0 < a^p", "sum(x)^2 <= p", "p <= x"),
@@ -208,7 +214,19 @@ FALSE_PROOFS = [
     (for_all("0 < (2^p - 2)^2"), "can't tell whether"),
     (cancelling("a^p <= b", "a*a^p <= a*b", cases=[[]], a=ZEROS, p=ZEROS), CANCELS),
     (cancelling("1 <= a", "a <= a^2", "1 <= a^p", cases=[[]], a=ZEROS, p=ZEROS), CANCELS),
-    (for_all("a^p < 0", by=[("am-gm", "a <= a + 1", [], ["p", "1 - p"])]), "must be numbers"),
+    (young("a^p*b^(1 - p) <= p*a + (1 - p)*b", "p <= 2"), "no distribution"),
+    (young("a^p + b^(1 - p) <= p*a + (1 - p)*b"), "each term needs one factor"),
+    (young("a^p*b^(1 - p)*c <= p*a + (1 - p)*b"), "each term needs one factor"),
+    (young("max(a, p)*b^(1 - p) <= p*a + (1 - p)*b"), "not a power"),
+    (young("a^p*b^p <= p*a + (1 - p)*b"), "a power differs"),
+    (young("a^p*b^(1 - p) <= p*b + (1 - p)*a"), "not weight"),
+    (
+        young(
+            "a^(p/3)*b^(2/3 - p/3)*(-c)^(1/3) <= p/3*a + (2/3 - p/3)*b + (-c)/3",
+            weights=["p/3", "2/3 - p/3", "1/3"],
+        ),
+        "a base may be negative",
+    ),
     (for_all("0 <= a^p", by=[("linear", "0 <= a^(-p)")], a=ZEROS), "may not be nonzero"),
     (for_all("0 <= a^p", by=[("linear", "0 <= a^(p/p)")], p=ZEROS), "may divide by 0"),
     *((for_all(f"a^(p + q) <= a^{x}", "p*q == 0", p=REAL, q=REAL), GAP) for x in "pq"),

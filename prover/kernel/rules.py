@@ -56,14 +56,28 @@ def am_gm(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> No
     parts = [context.group(context.value(part)) for part in big.args]
     weights = [context.exponent(weight) for weight in step.weights]
     _demand(big.op == "add" and len(parts) == len(weights), "each term needs one weight")
-    _demand(all(map(is_fixed, weights)), "the weights must be numbers")
-    _demand(min(weights) >= 0 and sum(weights) == 1, "the weights are no distribution")
-    _demand(all(part and part.unsigned for part in parts), "a term may be negative")
+    _demand(all(w >= 0 for w in weights) and sum(weights) == 1, "the weights are no distribution")
+    if not all(map(is_fixed, weights)):
+        return _young(context, step, parts)
+    present = (part or not w for part, w in zip(parts, weights, strict=True))
+    _demand(all(present) and all(part.unsigned for part in parts), "a term may be negative")
     mean = [(part.scaled(1 / w), -w) for part, w in zip(parts, weights, strict=True) if w]
     small = context.group(claim.small)
     _demand(bool(small), "the left side is 0")
     slack = _slack(power_product([(small, Fraction(1)), *mean]))
     _demand(slack is not None, "the left side is not at most the geometric mean")
+
+
+def _young(context: Context, step: Step, parts: list[Poly]) -> None:
+    """Weights with parameters may be 0, so the claim is written prod u_j^w_j <= sum w_j u_j."""
+    small = step.claim.sides[0]
+    _demand(small.op == "mul" and len(small.args) == len(parts), "each term needs one factor")
+    for factor, weight, part in zip(small.args, step.weights, parts, strict=True):
+        _demand(factor.op == "pow", "a factor is not a power")
+        _demand(context.exponent(factor.args[1]) == context.exponent(weight), "a power differs")
+        base = context.value(factor.args[0])
+        _demand(base.unsigned, "a base may be negative")
+        _demand(context.same(part, context.value(weight) * base), "a term is not weight * base")
 
 
 def absolute(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> None:

@@ -97,7 +97,8 @@ class ProofWriter:
             case "holder":
                 return self._holder(step)
             case "am-gm":
-                return ["By the AM-GM inequality with weights ", *listed(step.weights)]
+                weights = (spell_number(self.context.exponent(w)) for w in step.weights)
+                return ["By the AM-GM inequality with weights ", *listed(weights)]
             case "absolute" if self.context.group(self.context.value(small)).unsigned:
                 return ["By the triangle inequality"]
             case "absolute":

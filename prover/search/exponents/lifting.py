@@ -8,6 +8,7 @@ from prover.kernel.context import Context, Fact
 from prover.kernel.syntax import Relation, Statement
 from prover.language import build
 from prover.language.parameters import spell_number
+from prover.search.exponents.young import by_young
 from prover.search.proofs.knowledge import Knowledge
 from prover.search.proofs.lemmas import Lemma, by_adding, stated, to_steps, worded
 from prover.search.proofs.tactics import Prover
@@ -46,6 +47,7 @@ def _constants(prover: Prover) -> Iterator[Poly | None]:
 def _prove(prover: Prover, goal: Relation) -> Lemma | None:
     fact = prover.context.fact(goal)
     lemma = _minkowski(prover.knowledge, fact) or prover.directly(fact.small, fact.op, fact.big)
+    lemma = lemma or by_young(prover, goal)
     return lemma and worded(lemma, goal)
 
 

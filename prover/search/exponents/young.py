@@ -1,0 +1,58 @@
+"""AM-GM with symbolic weights, which are read off the larger side, as in a^p/p + b^q/q."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from prover.errors import CertificateError, InputError
+from prover.kernel.algebra import ONE
+from prover.kernel.ratios import is_fixed
+from prover.kernel.syntax import Expr, Relation
+from prover.language import build
+from prover.search.proofs.lemmas import Lemma, by_adding
+from prover.search.proofs.tactics import Prover
+
+
+def by_young(prover: Prover, goal: Relation) -> Lemma | None:
+    # What looks like a weight may be undefined somewhere.
+    with suppress(CertificateError, InputError):
+        return _by_weights(prover, goal)
+    return None
+
+
+def _by_weights(prover: Prover, goal: Relation) -> Lemma | None:
+    context = prover.context
+    terms = list(_weighted_terms(goal.sides[1], context.statement.parameters))
+    written = [build.mul(weight) for weight, _ in terms]
+    weights = list(map(context.exponent, written))
+    if all(map(is_fixed, weights)) or sum(weights) != 1 or not all(w >= 0 for w in weights):
+        return None
+    powers = (build.call("pow", build.mul(rest), build.mul(weight)) for weight, rest in terms)
+    products = (build.mul(sorted(w + rest, key=lambda x: x.op == "inv")) for w, rest in terms)
+    claim = Relation(build.call("mul", *powers), "<=", build.add(products))
+    fact, means = context.fact(goal), context.fact(claim)
+    values = tuple(map(context.value, written))
+    used = [Lemma(means.small, "<=", means.big, "am-gm", (), values, claim)]
+    if (fact.small, fact.op) != (means.small, "<="):
+        if not (bound := prover.directly(fact.small, fact.op, means.small)):
+            return None
+        used.insert(0, bound)
+    return by_adding(fact.small, fact.op, fact.big, [(lemma, ONE) for lemma in used])
+
+
+def _weighted_terms(
+    side: Expr, parameters: Collection[str]
+) -> Iterator[tuple[list[Expr], list[Expr]]]:
+    """Each term's factors that hold only parameters and numbers, and its other factors."""
+    if side.op == "add":
+        bare = [part for part in side.args if part.is_rational_in(parameters)]
+        for part in (part for part in side.args if part not in bare):
+            yield from _weighted_terms(part, parameters)
+        if bare:
+            yield [build.add(bare)], []
+    elif side.op in ("sum", "E", "mean"):
+        for weight, rest in _weighted_terms(side.args[0], parameters):
+            yield weight, [build.call(side.op, build.mul(rest))]
+    else:
+        factors = side.args if side.op == "mul" else [side]
+        weight = [x for x in factors if x.is_rational_in(parameters)]
+        yield weight, [x for x in factors if x not in weight]
