@@ -97,12 +97,23 @@ def absolute(context: Context, step: Step, claim: Fact, premises: list[Fact]) ->
 def triangle(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> None:
     """|u + v + ...| <= |u| + |v| + ..., or Minkowski's inequality for a norm of order >= 1."""
     whole, pieces = step.claim.sides
-    _demand(whole.op in ("abs", "norm") and pieces.op == "add", "not a norm and a sum of norms")
-    order = whole.args[1:]
-    _demand(all(p.op == whole.op and p.args[1:] == order for p in pieces.args), "norms differ")
-    _demand(all(p.op == "infinity" or context.exponent(p) >= 1 for p in order), "order below 1")
-    together = total(context.value(piece.args[0]) for piece in pieces.args)
-    _demand(context.same(context.value(whole.args[0]), together), "the pieces don't add up")
+    _demand(pieces.op == "add", "the right side is not a sum")
+    kind, together = _as_norm(context, whole)
+    parts = [_as_norm(context, piece) for piece in pieces.args]
+    _demand(all(other == kind for other, _ in parts), "norms differ")
+    _demand(all(p.op == "infinity" or context.exponent(p) >= 1 for p in kind[1]), "order below 1")
+    _demand(context.same(together, total(part for _, part in parts)), "the pieces don't add up")
+
+
+def _as_norm(context: Context, expr: Expr) -> tuple[tuple[str, list[Expr]], Poly]:
+    """The kind and order of abs(u), norm(u, p) or E(abs(u)^p)^(1/p); and u."""
+    match expr:
+        case Expr("abs" | "norm" as op, (inside, *order)):
+            return (op, order), context.value(inside)
+        case Expr("pow", (Expr("E", (Expr("pow", (Expr("abs", (inside,)), p)),)), root)):
+            _demand(context.exponent(p) * context.exponent(root) == 1, "the root is not 1/p")
+            return ("E", [p]), context.value(inside)
+    raise CertificateError("a term is not a norm")
 
 
 def member(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> None:

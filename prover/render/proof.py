@@ -106,7 +106,7 @@ class ProofWriter:
             case "triangle":
                 return [
                     "By Minkowski's inequality"
-                    if small.op == "norm"
+                    if small.op != "abs"
                     else "By the triangle inequality"
                 ]
             case "member" if big.op == "sum":

@@ -7,7 +7,6 @@ from prover.kernel.certificate import Proof, goals
 from prover.kernel.context import Context, Fact
 from prover.kernel.syntax import Relation, Statement
 from prover.language import build
-from prover.language.parameters import spell_number
 from prover.search.exponents.young import by_young
 from prover.search.proofs.knowledge import Knowledge
 from prover.search.proofs.lemmas import Lemma, by_adding, stated, to_steps, worded
@@ -54,15 +53,12 @@ def _prove(prover: Prover, goal: Relation) -> Lemma | None:
 def _minkowski(knowledge: Knowledge, goal: Fact) -> Lemma | None:
     """However the norms are written."""
     for atom in goal.small.atoms() if goal.op == "<=" else ():
-        if atom.kind != "sum" or len(atom.body) != 1:
+        if atom.kind != knowledge.sum_kind or len(atom.body) != 1:
             continue
         ((bracket, power),) = atom.body.items()
         if bracket.kind == "group" and power >= 1:
-            order = spell_number(power)
-            whole, *pieces = (
-                build.call("norm", knowledge.spell(x), order)
-                for x in (bracket.parts[0], *bracket.parts[0].terms())
-            )
+            inside = bracket.parts[0]
+            whole, *pieces = (knowledge.norm(x, power) for x in (inside, *inside.terms()))
             lemma = stated(knowledge.context, "triangle", Relation(whole, "<=", build.add(pieces)))
             if lemma.gap == goal.big - goal.small:
                 return by_adding(goal.small, "<=", goal.big, [(lemma, ONE)])

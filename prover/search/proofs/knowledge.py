@@ -20,8 +20,9 @@ from prover.kernel.algebra import (
 )
 from prover.kernel.balls import leading_term
 from prover.kernel.context import Context
-from prover.kernel.syntax import Relation
+from prover.kernel.syntax import Expr, Relation
 from prover.language import build
+from prover.language.parameters import spell_number
 from prover.language.spelling import Speller
 from prover.search.floats import rough
 from prover.search.proofs.lemmas import Lemma, by_adding, sides_of, stated
@@ -185,6 +186,13 @@ class Knowledge:
         whole = self.spell.quantity(atom)
         lemma = stated(self.context, "member", Relation(whole.args[0], "<=", whole))
         return Link(lemma, atom.parts[0], alone(atom))
+
+    def norm(self, inside: Poly, order: Fraction) -> Expr:
+        """In the words of the triangle rule."""
+        if not self.context.expectations:
+            return build.call("norm", self.spell(inside), spell_number(order))
+        power = build.call("pow", build.call("abs", self.spell(inside)), spell_number(order))
+        return build.call("pow", build.call("E", power), spell_number(1 / order))
 
     def am_gm(self, mean: Poly, parts: list[Poly], weights: list[Fraction]) -> Lemma:
         written = Relation(self.spell(mean), "<=", build.add(map(self.spell, parts)))

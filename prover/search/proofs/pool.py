@@ -30,7 +30,7 @@ def facts_for(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
         summable += [x for lemma in members for x in _without_divisors(knowledge, lemma)]
         yield from (over_all_entries(context, knowledge.sum_kind, lemma) for lemma in summable)
     for atom in atoms:
-        if atom.kind == "sum" and not atom.signed:
+        if atom.kind == knowledge.sum_kind and not atom.signed:
             yield from _minkowski(knowledge, atom, atoms)
         if context.known_sign(atom):
             continue
@@ -74,9 +74,9 @@ def _triangles(
     """The triangle inequality over the bracket's terms, or over two other quantities in sight."""
 
     def size(poly: Poly) -> Expr:
-        inside = knowledge.spell(knowledge.context.product([weight, poly]))
+        inside = knowledge.context.product([weight, poly])
         return (
-            build.call("norm", inside, build.number(order)) if order else build.call("abs", inside)
+            knowledge.norm(inside, order) if order else build.call("abs", knowledge.spell(inside))
         )
 
     def quantity(atom: Atom) -> Poly:
