@@ -111,6 +111,13 @@ def test_intervals_are_as_wide_as_the_ignorance():
         assert spectrum.support().interval()[1] == spectrum.hill_number(0).interval()[1] == math.inf
 
 
+def test_an_interval_has_room_for_a_tail_unlike_the_bulk():
+    p, n = normalised(np.append(uniform(5000), 0.003 * 0.997 ** np.arange(5000))), 100_000
+    rng, truth = np.random.default_rng(4), expected_distinct(p, 10 * n)
+    intervals = [unseen(draw(p, n, rng)).distinct(10 * n).interval() for _ in range(5)]
+    assert sum(low <= truth <= high for low, high in intervals) >= 4
+
+
 def test_a_sample_without_repeats_bounds_nothing_from_above():
     spectrum = unseen(Sample.from_draws(["a", "b", "c"]))
     assert spectrum.entropy().interval()[1] == math.inf

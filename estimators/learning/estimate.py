@@ -17,6 +17,8 @@ from estimators.tables import Table, Tabular
 
 # For shapes that the prior lacks, and for the error of Laplace's approximation.
 _ALLOWANCE = 1.2
+# Where little mass is missing, the unseen labels are a tail that need not follow the bulk's shape.
+_TAIL_SHARE, _TAIL_MASS = 0.3, 0.03
 
 Interval = tuple[float, float]
 
@@ -62,12 +64,13 @@ def ends(
     term: Callable[[Floats], Floats],
     level: float,
     rarest: float = 1.0,
+    counts_labels: bool = False,
 ) -> Interval:
     """An interval for a ``quantity`` that moves with the sum of ``term(p)`` over the labels.
 
     It starts as the posterior's, and widens toward the most extreme spectra that fit the data as
     the quantity comes to rest on what can't be seen. Labels are taken to be no rarer than
-    1/n^2, or than ``rarest``.
+    1/n^2, or than ``rarest``. A quantity that ``counts_labels`` gets room for a hidden tail.
     """
     fitted, n = posterior(sample), sample.n
     deviations = NormalDist().inv_cdf((1 + level) / 2)
@@ -77,7 +80,9 @@ def ends(
     blind = max(_blindness(term, n, dust), fitted.histogram.missing_mass**3)
     far = extremes(fitted, lambda rates: term(np.minimum(1, rates / n)), deviations, dust * n)
     values = [quantity(histogram) for histogram in far]
-    low, high = low + blind * min(0, min(values) - low), high + blind * max(0, max(values) - high)
+    tail = counts_labels * _TAIL_SHARE * math.exp(-fitted.histogram.missing_mass / _TAIL_MASS)
+    low += blind * min(0, min(values) - low)
+    high += max(blind, tail) * max(0, max(values) - high)
 
     if sample.distinct == n:
         # With no repeat, every label may be as rare as you like.

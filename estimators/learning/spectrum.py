@@ -99,6 +99,7 @@ class Spectrum(Tabular):
             lambda p: chance_of_showing(p, m),
             (min(m, 1), m),
             rarest=0.01 / max(m, 1),
+            counts_labels=True,
         )
         return Estimate(f"distinct labels in {m:,} draws", value, found.interval)
 
@@ -149,9 +150,11 @@ class Spectrum(Tabular):
         term: Callable[[Floats], Floats],
         limits: Interval = (-math.inf, math.inf),
         rarest: float = 1.0,
+        counts_labels: bool = False,
     ) -> Estimate:
         def interval(level: float) -> Interval:
-            low, high = np.clip(ends(self.sample, quantity, term, level, rarest), *limits)
+            found = ends(self.sample, quantity, term, level, rarest, counts_labels)
+            low, high = np.clip(found, *limits)
             return low, high
 
         return Estimate(name, float(np.clip(quantity(self.histogram), *limits)), interval)
