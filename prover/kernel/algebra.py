@@ -98,7 +98,7 @@ class Poly(dict[Monomial, Fraction]):
     __slots__ = ()
 
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self))
+        return sum([hash((m._hash, c.as_integer_ratio())) for m, c in self.items()]) >> 8
 
     def __add__(self, other: "Poly") -> "Poly":
         return total([self, other])

@@ -29,11 +29,10 @@ def leading_term(poly: Poly, known: dict[Atom, Leading] | None = None) -> Leadin
     for monomial, coefficient in poly.items():
         degree, value = Fraction(0), ball(coefficient)
         for atom, power in monomial.items():
-            if atom not in known:
-                known[atom] = _leading_atom(atom, known)
-            if growth := known[atom][0]:
-                degree += power * growth
-            value *= known[atom][1] ** ball(power)
+            if (leading := known.get(atom)) is None:
+                leading = known[atom] = _leading_atom(atom, known)
+            degree = degree + power * leading[0] if leading[0] else degree
+            value *= leading[1] ** ball(power)
         by_degree[degree] = by_degree.get(degree, arb(0)) + value
     return max(by_degree.items(), key=lambda item: item[0], default=(Fraction(0), arb(0)))
 

@@ -13,6 +13,7 @@ from prover.errors import CertificateError, InputError, TooLargeError
 from prover.kernel import sizes
 from prover.kernel.algebra import (
     ONE,
+    UNIT,
     ZERO,
     Atom,
     Monomial,
@@ -189,8 +190,9 @@ class Meaning(ABC):
             gcd(*(c.numerator for c in rest.values())), lcm(*(c.denominator for c in rest.values()))
         )
         # p - q and q - p must be one atom.
-        if any(c < 0 for c in rest.values()) and rest[min(rest, key=lambda m: m.order())] < 0:
-            scale = -scale
+        if any(c < 0 for c in rest.values()):
+            first = rest.get(UNIT) or rest[min(rest, key=Monomial.order)]
+            scale = scale if first > 0 else -scale
         rest = rest.scaled(1 / scale)
         if len(rest) > 1:
             rest = self.signed(Atom("group", (rest,), signed=not rest.unsigned, varies=rest.varies))
