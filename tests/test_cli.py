@@ -139,6 +139,7 @@ def test_a_bad_line_does_not_stop_a_batch(batch):
         ('{"statement": "sum(p^2) <= 1", "Assumptions": "sum(p) == 1"}', 'key "assume"'),
         (r'{"statement": "x \le y"}', "backslash twice"),
         (r'{"statement": "2\times x >= x"}', "backslash twice"),
+        ('[{"statement": "x <= x"}]', "no array"),
         (r"\begin{align} x &\le 2x \\", "on one line"),
         ("sum(p^2) <= 1 ;; sum(p) == 1  # Lemma 2 ;; see there", "proved"),
     ],

@@ -21,6 +21,7 @@ from prover.language.reading import Shared
 # In LaTeX, \; is a space, and a line may begin with a brace.
 _SEPARATOR = re.compile(r"(?<!\\);;")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_JSON_ARRAY = re.compile(r'\s*(\[\s*\{\s*"|[\[{]\s*$)')
 _COMMENT = re.compile(r"\s#.*")
 _LIKE_ASSUME = re.compile(r"(?i)\s*(as+um|hyp|given|where|condition|constraint|premis|such.?that)")
 # JSON reads the \f of \frac, the \t of \times and the \n of \neq as control characters.
@@ -100,6 +101,8 @@ def _answer(line: str, shared: Sequence[Shared], timeout: float | None) -> _Reco
 
 
 def _from_text(line: str) -> list[str]:
+    if _JSON_ARRAY.match(line):
+        raise InputError("expected one whole JSON object a line, with no array around them")
     if line.count(r"\begin{") != line.count(r"\end{"):
         raise InputError(r"expected \begin and its \end on one line, as each line is a statement")
     return list(map(str.strip, _SEPARATOR.split(_COMMENT.sub("", line))))
