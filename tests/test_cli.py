@@ -141,6 +141,7 @@ def test_a_bad_line_does_not_stop_a_batch(batch):
         (r'{"statement": "2\times x >= x"}', "backslash twice"),
         ('[{"statement": "x <= x"}]', "no array"),
         (r"\begin{align} x &\le 2x \\", "on one line"),
+        ("sum(x)^2 <= sum(x^2) #S", "error"),
         ("sum(p^2) <= 1 ;; sum(p) == 1  # Lemma 2 ;; see there", "proved"),
     ],
 )

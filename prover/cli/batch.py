@@ -22,7 +22,8 @@ from prover.language.reading import Shared
 _SEPARATOR = re.compile(r"(?<!\\);;")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 _JSON_ARRAY = re.compile(r'\s*(\[\s*\{\s*"|[\[{]\s*$)')
-_COMMENT = re.compile(r"\s#.*")
+# Without the space after it, #S may be a factor, and dropping it would change the claim.
+_COMMENT = re.compile(r"\s#(\s.*)?$")
 _LIKE_ASSUME = re.compile(r"(?i)\s*(as+um|hyp|given|where|condition|constraint|premis|such.?that)")
 # JSON reads the \f of \frac, the \t of \times and the \n of \neq as control characters.
 _EATEN_BACKSLASH = re.compile(r"[\b\f\t\r][A-Za-z]|\n(e|eq|u|ot|orm)\b")
