@@ -65,6 +65,7 @@ def _discovery(axes: Axes, spectrum: Spectrum, colour: str, level: float | None)
     estimates = [spectrum.distinct(m) for m in sizes]
     axes.plot(sizes, list(map(float, estimates)), color=colour)
     axes.plot(n, spectrum.sample.distinct, "o", color=colour)
+    axes.locator_params(axis="x", nbins=5)  # or long numbers run together
     if level is not None:
         low, high = zip(*(estimate.interval(level) for estimate in estimates), strict=True)
         axes.fill_between(sizes, low, high, color=colour, alpha=0.2, linewidth=0)
