@@ -1,4 +1,4 @@
-"""The kernel's checks, each with a hand-made certificate that it alone stops.
+"""The kernel's checks, each with a certificate that it alone stops.
 
 Single steps without parameters are in test_rules.py. Nothing here searches, so
 benchmarks/mutate_kernel.py can run it once for every check.

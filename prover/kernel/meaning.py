@@ -191,6 +191,7 @@ class Meaning(ABC):
         )
         # p - q and q - p must be one atom.
         if any(c < 0 for c in rest.values()):
+            # A constant term comes first in that order, and spares sorting the others.
             first = rest.get(UNIT) or rest[min(rest, key=Monomial.order)]
             scale = scale if first > 0 else -scale
         rest = rest.scaled(1 / scale)

@@ -26,7 +26,7 @@ def _by_weights(prover: Prover, goal: Relation) -> Lemma | None:
     weights = list(map(context.exponent, written))
     if all(map(is_fixed, weights)) or sum(weights) != 1 or not all(w >= 0 for w in weights):
         return None
-    powers = (build.call("pow", build.mul(rest), build.mul(weight)) for weight, rest in terms)
+    powers = (build.call("pow", build.mul(u), w) for (_, u), w in zip(terms, written, strict=True))
     products = (build.mul(sorted(w + rest, key=lambda x: x.op == "inv")) for w, rest in terms)
     claim = Relation(build.call("mul", *powers), "<=", build.add(products))
     fact, means = context.fact(goal), context.fact(claim)
