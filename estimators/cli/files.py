@@ -37,6 +37,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--totals/--no-totals": {"default": None, "help": "Whether to leave out what may be a total."},
     "--trim/--no-trim": {"default": None, "help": "Whether to drop spaces around labels."},
     "--fold/--no-fold": {"default": None, "help": "Whether to ignore letter case in names."},
+    "--keep-empty": {"is_flag": True, "help": "Count an empty value as a label."},
     "--separator": {"metavar": "CHAR", "help": "Or tab, space, first-space, last-space, none."},
     "--decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark."},
     "--skip": {"type": click.IntRange(0), "metavar": "N", "help": "Pass over the first N lines."},

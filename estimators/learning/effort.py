@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from estimators.learning import diversity
 from estimators.learning.entropies import effective_number
 from estimators.learning.histogram import Histogram, chance_of_showing
 from estimators.learning.intervals import Quantity, deviations_at, ends, estimate
+from estimators.learning.ladder import Ladder
 from estimators.learning.model import Model
 from estimators.learning.rarefaction import rarefied
 
@@ -20,6 +21,8 @@ from estimators.learning.rarefaction import rarefied
 _PRECISION = 0.002
 # An end is taken as endless this many times past the sample, and the sample's own estimate.
 _BEYOND = 1e6
+# A label that m draws show less often than this counts as any rarer one of the same mass would.
+_RAREST_SHOWN = 0.01
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Effort:
         quantity = Quantity(
             lambda h: seen + h.new_labels(more),
             lambda p: chance_of_showing(p, more),
-            rarest=0.01 / m,
+            rarest=_RAREST_SHOWN / m,
             counts_labels=True,
         )
         shows = chance_of_showing(histogram.probabilities, more / histogram.clump)
@@ -63,37 +66,50 @@ class Effort:
             shows = chance_of_showing(h.probabilities, (m - sample.n) / h.clump)
             return np.asarray((h.unseen * h.probabilities * (1 - shows)).sum(axis=-1))
 
-        quantity = Quantity(left, term, rarest=0.01 / m)
+        quantity = Quantity(left, term, rarest=_RAREST_SHOWN / m)
         return estimate(self.model, self.histogram, name, quantity, (0, 1))
 
     def hill_at_size(self, order: float, m: int) -> Estimate:
+        """The Hill number of the expected fingerprint of m draws."""
+
+        def entropy(order: float) -> Estimate:
+            quantity = Quantity(
+                lambda h: diversity.fresh_entropy(h, order, m),
+                lambda p: diversity.fresh_terms(p, order, m),
+                rarest=_RAREST_SHOWN / m,
+                counts_labels=order == 0 and m > self.model.sample.n,
+            )
+            return self._around("", self._entropy(order, m), quantity, self._entropy_limits(m))
+
         name = f"Hill number of order {order:g} in {m:,} draws"
-        if order == 0:
-            return self.distinct(m).mapped(name, float)
-        quantity = Quantity(
-            lambda h: diversity.fresh_entropy(h, order, m),
-            lambda p: diversity.fresh_terms(p, order, m),
-        )
-        found = self._around(name, self._entropy(order, m), quantity, self._entropy_limits(m))
-        return found.mapped(name, effective_number)
+        return Ladder(entropy).entropy(order).mapped(name, effective_number)
 
     def hill_at_coverage(self, order: float, coverage: float) -> Estimate:
-        """Between whole numbers of draws, the Hill number is interpolated linearly."""
-        name = f"Hill number of order {order:g} at coverage {coverage:g}"
+        """The Hill number at the size that reaches a coverage, linear between whole sizes."""
         m = int(min(diversity.MOST_DRAWS, self.draws_for_coverage(coverage).value))
-        value = math.exp(self._entropy(order, m))
         before, after = (self.deficit(size).value for size in (m - 1, m))
-        if m > 1 and before > 1 - coverage > after:
-            surplus = (1 - coverage - after) / (before - after)
-            value -= surplus * (value - math.exp(self._entropy(order, m - 1)))
-        quantity = Quantity(
-            lambda h: diversity.fresh_entropy(
-                h, order, diversity.size_with_deficit(h, 1 - coverage)
-            ),
-            lambda p: diversity.fresh_terms(p, order, m),
-        )
-        found = self._around(name, math.log(value), quantity, self._entropy_limits(math.inf))
-        return found.mapped(name, effective_number)
+
+        # The posterior's draws are the same at each order, and their sizes take most of the time.
+        sizes_of_draws = cache(lambda: diversity.size_with_deficit(self.model.draws, 1 - coverage))
+
+        def sizes(h: Histogram) -> Floats:
+            if h is self.model.draws:
+                return sizes_of_draws()
+            return diversity.size_with_deficit(h, 1 - coverage)
+
+        def entropy(order: float) -> Estimate:
+            value = math.exp(self._entropy(order, m))
+            if m > 1 and before > 1 - coverage > after:
+                surplus = (1 - coverage - after) / (before - after)
+                value -= surplus * (value - math.exp(self._entropy(order, m - 1)))
+            quantity = Quantity(
+                lambda h: diversity.fresh_entropy(h, order, sizes(h)),
+                lambda p: diversity.fresh_terms(p, order, m),
+            )
+            return self._around("", math.log(value), quantity, self._entropy_limits(math.inf))
+
+        name = f"Hill number of order {order:g} at coverage {coverage:g}"
+        return Ladder(entropy).entropy(order).mapped(name, effective_number)
 
     def draws_for_coverage(self, coverage: float) -> Estimate:
         def covered(m: int) -> Estimate:

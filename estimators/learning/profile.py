@@ -1,11 +1,9 @@
-"""The entropies of all orders as one answer: neither a value nor an end rises with the order."""
+"""The diversity profile of a source: its entropy at each order, and its number of labels."""
 
 import math
-from bisect import bisect
-from collections.abc import Callable
-from functools import cache
 
 from estimators.estimate import Estimate, Interval
+from estimators.learning import intervals
 from estimators.learning.entropies import (
     is_shannon,
     least_entropy,
@@ -15,69 +13,49 @@ from estimators.learning.entropies import (
 )
 from estimators.learning.fit import chao1
 from estimators.learning.histogram import Histogram
-from estimators.learning.intervals import deviations_at, ends, estimate
+from estimators.learning.intervals import deviations_at, estimate
+from estimators.learning.ladder import Ladder
 from estimators.learning.model import Model
 
-# Intervals are worked out at these orders, outward from order 1, and each bounds the next.
-_RUNGS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10, math.inf)
-# Values that differ by less are equal but for rounding.
-_FLAT = 1e-9
 
-
-class Profile:
-    """Values come from ``histogram``, and intervals from the model. All are in nats."""
+class Profile(Ladder):
+    """The source's entropies in nats. Values come from ``histogram``, intervals from the model."""
 
     def __init__(self, model: Model, histogram: Histogram) -> None:
+        super().__init__(self._fitted)
         self._model, self._histogram = model, histogram
         self._ceiling = math.log(model.k or math.inf)
-        self._rung = cache(self._new_rung)
 
     def entropy(self, order: float) -> Estimate:
         """Rényi's entropy of an order from 0 to infinity."""
-        if is_shannon(order):
-            return self._rung(1)
-        if order == 0:
-            rung = self._rung(0)
-            return self._with(rung.value, lambda level: (rung.interval(level)[0], self._ceiling))
-        return self._rung(order) if order in _RUNGS else self._between(order)
+        found = super().entropy(1 if is_shannon(order) else order)
+        if order > 0:
+            return found
+        # Only an alphabet bounds the number of labels from above.
+        return Estimate(
+            "", found.value, lambda x: (found.interval(x)[0], self._ceiling), found.notes
+        )
 
-    def _between(self, order: float) -> Estimate:
-        """The ends lie between those of two rungs as the value lies between their values."""
-        place = bisect(_RUNGS, order)
-        above, below = self._rung(_RUNGS[place - 1]), self._rung(_RUNGS[place])
-        value, drop = self._fitted(order).value, above.value - below.value
-
-        def end(top: float, bottom: float) -> float:
-            if top == math.inf:
-                return top
-            return bottom + (top - bottom) * min(1, max(0, (value - below.value) / drop))
+    def _fitted(self, order: float) -> Estimate:
+        fitted = estimate(self._model, self._histogram, "", renyi(order), (0, self._ceiling))
+        if order > 0:
+            return fitted
+        # The number of labels is at least Chao's bound. The fitted low end would be the prior's.
+        chao = support(self._model).mapped("", math.log)
 
         def interval(level: float) -> Interval:
-            tops, bottoms = above.interval(level), below.interval(level)
-            if drop < _FLAT:
-                return bottoms[0], tops[1]
-            return end(tops[0], bottoms[0]), end(tops[1], bottoms[1])
+            return chao.interval(level)[0], fitted.interval(level)[1]
 
-        return self._with(value, interval)
+        return Estimate("", max(fitted.value, chao.value), interval, fitted.notes)
 
-    def _new_rung(self, order: float) -> Estimate:
-        fitted = self._fitted(order)
-        # The number of labels is at least Chao's bound.
-        value = fitted.value if order else max(fitted.value, math.log(support(self._model).value))
-        return self._with(value, cache(lambda level: self._ends(order, fitted, level)))
-
-    def _ends(self, order: float, fitted: Estimate, level: float) -> Interval:
-        """The fitted interval of a rung, held to the exact bounds and to the rung nearer to 1."""
-        sample, place = self._model.sample, _RUNGS.index(order)
-        low, high = fitted.interval(level)
+    def _held(self, order: float, ends: Interval, level: float) -> Interval:
+        """A rung's ends, held also to the bounds that need no model."""
+        sample, (low, high) = self._model.sample, ends
         if order < 1:
-            if order == 0:  # The fitted end would rest on the prior alone.
-                low = math.log(support(self._model).interval(level)[0])
-            elif (self._model.k or 0) > sample.distinct:
+            if order > 0 and (self._model.k or 0) > sample.distinct:
                 # Low orders count the rarest labels, and some of the alphabet may never occur.
-                low = min(low, ends(Model(sample), renyi(order), level)[0])
-            inner_low, inner_high = self._rung(_RUNGS[place + 1]).interval(level)
-            return max(low, inner_low), max(high, inner_high)
+                low = min(low, intervals.ends(Model(sample), renyi(order), level)[0])
+            return super()._held(order, (low, high), level)
 
         # The exact bounds on the min-entropy are for independent draws with nothing amiss.
         least, is_exact = least_min_entropy(sample, level), not self._model.notes
@@ -87,16 +65,10 @@ class Profile:
             most = most_min_entropy(sample, level)
             high = most if order == math.inf and is_exact else max(high, most)
         if order > 1:
-            inner_low, inner_high = self._rung(_RUNGS[place - 1]).interval(level)
             # An entropy of order q is from 1 to q / (q - 1) times the min-entropy.
-            low, high = min(low, inner_low, least / (1 - 1 / order)), min(high, inner_high)
+            low = min(low, least / (1 - 1 / order))
+        low, high = super()._held(order, (low, high), level)
         return max(low, least) if is_exact else low, high
-
-    def _fitted(self, order: float) -> Estimate:
-        return estimate(self._model, self._histogram, "", renyi(order), (0, self._ceiling))
-
-    def _with(self, value: float, interval: Callable[[float], Interval]) -> Estimate:
-        return Estimate("", value, interval, self._model.notes)
 
 
 def support(model: Model, *, bias_corrected: bool = False) -> Estimate:

@@ -10,6 +10,8 @@ from estimators.samples.options import quoted
 # With fewer rows, a run 1, 2, 3 or a lack of repeats is easily chance.
 ENOUGH_ROWS = 5
 SHORT = r"n|f|num|number|total(_abundance)?"
+# Names that any field of a record might have.
+VAGUE = r"(type|name|value|key|class|category|item)s?"
 _PLACE = (
     "site|plot|sample|station|location|locality|assemblage|community|quadrat|transect|group"
     "|treatment|document|doc|corpus|library"
@@ -59,10 +61,28 @@ class Role(Enum):
 # Such a column holds neither labels nor counts, unless nothing else could.
 ASIDE = (Role.INDEX, Role.DETAIL, Role.WEIGHT)
 COUNTS = (Role.COUNT, Role.MAYBE_COUNT)
-MAY_BE_COVARIATE = (
-    rf"(\w+_)?({_COVARIATE}|age|id|rank|length|len)s?(_\w+)?"
-    rf"|\w+_(code|no)|[xy]|{_PLACE}|chr(om\w*)?|rep(licate)?|block|batch|visit"
+# What a record says of one person or thing, and units. Words such as these also name labels.
+_MEASURE = (
+    "age|price|cost|salary|income|wage|revenue|rating|grade|mark|point|mass|weight|width|size|span"
+    "|distance|duration|speed|volume|rate|level|minute|second|hour|week|dollar|zip|postcode|phone"
 )
+MAY_BE_MEASURE = (
+    rf"(\w+_)?({_COVARIATE}|{_MEASURE}|id|rank|length|len)s?(_\w+)?"
+    r"|\w+_(code|no|mm|cm|km|mg|kg|ms|usd|eur)"
+)
+# Names that say "how many", short of making a column the counts: plurals, and other languages'.
+MAY_BE_TALLY = (
+    r"\w*[^\W_su]s|(n|no|num|number)_\w+|population|quantity|qty|people|anzahl|h(ä|ae)ufigkeit"
+    r"|aantal|antal|nombre|effectif|fr[eé][cq]uen\w+|cantidad|quantidade|n[uú]mero|liczba"
+    r"|количество|частота|数量|个数|件数|個体数|频数"
+)
+# The columns in which a survey splits one count by sex or by stage.
+_BREAKDOWN = (
+    r"((n|no|num|number)_(of_)?)?((adult|juvenile)_)?((fe)?male|(wo)?m[ae]n|boy|girl|(sub_?)?adult"
+    r"|juv(enile)?|immature|young|larvae?|pupae?|nymph|chick|seedling|sapling|a?live|dead|unsexed)s?"
+    r"|[mfj]"
+)
+MAY_BE_COVARIATE = rf"{MAY_BE_MEASURE}|[xy]|{_PLACE}|chr(om\w*)?|rep(licate)?|block|batch|visit"
 _LOOKS = {
     Role.SITE: rf"(\w*[\W_])?({_PLACE}|trap)(\d+|[\W_].*)?|([SED]RR|GSM)\d+.*|.*\.bam",
     Role.LABEL: r"(z?otu|asv|sp|species|taxon|gene)[\W_]?\d+|ENS[A-Z]*\d{6}.*|(d|k|D_0)__.*"
@@ -154,6 +174,18 @@ def lacking(columns: Sequence[Column], *roles: Role) -> list[Column]:
 def only(*groups: Sequence[Column]) -> Column | None:
     """The column of the first group that has just one."""
     return next((group[0] for group in groups if len(group) == 1), None)
+
+
+def is_breakdown(columns: Sequence[Column]) -> bool:
+    """Whether the columns split one count into classes, such as male and female, and not sites."""
+    classes = sum(column.is_named(_BREAKDOWN) for column in columns)
+    return classes > 1 and 2 * classes >= len(columns)
+
+
+def are_a_series(columns: Sequence[Column]) -> bool:
+    """Whether one word is in all their names, as in "Day 1" and "Day 2"."""
+    words = [{word.rstrip("s") for word in _words(c.name or "").split("_")} for c in columns]
+    return bool(set.intersection(*words))
 
 
 def listed(columns: Sequence[Column]) -> str:

@@ -18,8 +18,7 @@ from prover import InputError
 
 _SIDES = {IN_ROWS: [Role.SITE], IN_COLUMNS: [Role.LABEL]}
 _PLAIN_COUNT = r"counts?|freq|frequency|abundance"
-# Names that any field of a record might have.
-_VAGUE = r"(type|name|value|key|class|category|item)s?"
+_TOTAL_OF_CLASSES = r"n|all|both|sum|tot|(grand_)?total(_\w+)?"
 # Such as "oak:40", "oak (40)" and "oak 40 (62%)".
 _MARKED_COUNT = re.compile(r"\D.*([:=\x01\uff0c]\d+|\(\d+\)|\d \([\d.]+%\))")
 
@@ -103,6 +102,8 @@ class Layout:
             return self._take_lone(free[0])
         if len(free) == 2 == sum(column.numeric for column in free) and not self.used:
             self._take_pair(free)
+        if not (self.counts or self.is_wide or self.options.site or self.kind == "draws"):
+            self._take_total_of_classes()
         # Beside other numbers, "N" or "F" may be a site, and "Total" their sum.
         named = [c for c in having(self._numbers(), *COUNTS) if not c.is_named(columns.SHORT)]
         is_long = named or "n" in (c.name for c in free) or (label and (self.site or label.repeats))
@@ -180,6 +181,19 @@ class Layout:
         if self.kind == "counts":
             self.counts = [count or pair[0 if named == pair[1:] else 1]]
 
+    def _take_total_of_classes(self) -> None:
+        """In "species,male,female,total" the classes are no sites, and the total is the count."""
+        numbers = self._numbers()
+        totals = [column for column in numbers if column.is_named(_TOTAL_OF_CLASSES)]
+        classes = [column for column in numbers if column not in totals]
+        if not columns.is_breakdown(classes) or (self.label and self.label.repeats and not totals):
+            return
+        if len(totals) == 1:
+            self.counts = totals
+        elif not (self.options.pool or having(numbers, Role.COUNT)):
+            cause = f"{listed(classes)} may be parts of one count to add up, or sites to keep apart"
+            raise doubt(cause, pool=True, layout=IN_COLUMNS)
+
     def _take_wide(self) -> None:
         """Finds the column that names the rows, which way the table runs, and its counts."""
         named = having(self.free, *_SIDES.get(self.kind or "", [Role.SITE, Role.LABEL]))
@@ -207,12 +221,13 @@ class Layout:
         blocks = [list(run) for is_aside, run in runs if not is_aside]
         counts = max(blocks, key=lambda run: sum(c.numeric for c in run), default=[])
         doubtful = [column for column in counts if column.is_named(columns.MAY_BE_COVARIATE)]
-        doubtful = [] if 2 * len(doubtful) > len(counts) else doubtful  # Day 1 and Day 2 are sites.
+        if 2 * len(doubtful) > len(counts) and columns.are_a_series(doubtful):
+            doubtful = []  # Day 1 and Day 2 are sites.
         # Where nothing names the rows, rising numbers on the left may.
         doubtful += [c for c in counts if c.numbers_rows or (c.ascends and c.name and c is left)]
         doubtful += [c for block in blocks if block is not counts for c in block if c.numeric]
         if doubtful or not counts:
-            rest = [column for column in counts if column not in doubtful] or self.table.columns
+            rest = [column for column in counts if column not in doubtful] or counts or self.columns
             cause = f"{listed(doubtful or self.free)} may or may not be among the columns of counts"
             span = f"{rest[0].index + 1}:{rest[-1].index + 1}"
             raise doubt(cause, count_column=span, ignore_column=...)
@@ -251,7 +266,7 @@ class Layout:
         text = [c for c in text if c.role is not Role.INDEX or (c.repeats and c.name)] or text
         is_forced = has_counts or self.kind or having(others, Role.SITE)
         label = only(having(free, Role.LABEL), text, others if is_forced else [])
-        if label and (has_counts or text in ([], [label]) or not label.is_named(_VAGUE)):
+        if label and (has_counts or text in ([], [label]) or not label.is_named(columns.VAGUE)):
             return label
         if self.kind == "long" and others[1:]:
             return only(lacking(others, Role.SITE)) or others[1]

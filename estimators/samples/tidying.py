@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from estimators.samples import columns
 from estimators.samples.columns import Column, Role, lacking
 from estimators.samples.database import Database, literal, trimmed
 from estimators.samples.formats import SUMMARY_ROWS
 from estimators.samples.layout import Layout
+from estimators.samples.numerals import is_word
 from estimators.samples.options import FINGERPRINT, WEIGHTS, doubt, quoted
 from prover import InputError
 
@@ -37,6 +39,9 @@ _IN_EACH = """SELECT bool_and(it = rest) FILTER (rest > 0), sum(cells) FROM (SEL
 _LIKE_COUNTS = """SELECT min(x) >= 0 AND max(x) >= 3 AND sum(n) >= 5
     AND 2 * sum(n) FILTER (x > 0 AND 6 * (x - 1) <= top - 1) > sum(n) FILTER (x > 0)
     FROM (SELECT try_cast(label AS DOUBLE) AS x, n, max(x) OVER () AS top FROM counted)"""
+# Some label was seen once, and half of the counts are in the lowest third of their range.
+_FALL_FROM_ONE = """SELECT min(n) = 1 AND 3 * (quantile_disc(n, 0.5) - 1) <= max(n) - 1
+    FROM counted WHERE n > 0"""
 
 
 class Tidying:
@@ -57,12 +62,17 @@ class Tidying:
         # Parquet and JSON are written by programs, so their spaces are meant.
         trims = (grid.names is None or grid.separator) if options.trim is None else options.trim
         # In a table of letters, a space is one.
-        label = f"if(label = ' ' AND {is_table and not layout.is_wide}, label, {trimmed('label')})"
+        keeps_space = is_table and not layout.is_wide
+        if is_uniq:
+            keeps_space = not self._labels("length(label) > 1")
+        label = f"if(label = ' ' AND {keeps_space}, label, {trimmed('label')})"
         if joined := self._rename("label", f"coalesce({label if trims else 'label'}, '')"):
             note = f"labels that differ only in spaces or Unicode form, such as {quoted(joined)}"
             if layout.counts and options.trim is None:
                 raise doubt(f"it has {note}", trim=(True, False))
             self.notes.append(f"joined {note}")
+        if is_uniq and not options.keep_empty:
+            self._refuse_empty_lines()
         if not (options.keep_empty or is_table):
             self._drop_empty()
         if options.totals is not False and is_table:
@@ -76,6 +86,8 @@ class Tidying:
                 cause = f"the row {quoted(cell)} may be a total, remark or footer to skip, or data"
                 raise doubt(cause, where=f"{column.key}!={cell}", totals=False)
         self._refuse_flaws()
+        if not (options.layout or layout.kind in _NO_DRAWS):
+            self._refuse_records()
         if not (options.layout or options.pool or layout.kind in _NO_DRAWS):
             self._refuse_second_readings()
         self._fold("site", ask=layout.has_sites and not options.pool)
@@ -115,6 +127,17 @@ class Tidying:
             if self.options.fold is None:
                 raise doubt(f"the {kind}s {pair} may be one name", fold=(True, False))
             self.notes.append(f"joined {kind}s such as {pair}")
+
+    def _refuse_empty_lines(self) -> None:
+        """Asks about the count that uniq -c gives for empty lines.
+
+        A single one is no draw: splitting a text into words leaves it before the first word.
+        """
+        for (n,) in self.sql("SELECT n FROM counted WHERE label = '' AND n > 1"):
+            label = self.table.columns[-1]
+            at = self.table.where_is(label, "")[0]
+            cause = f"{at}: {n:,} lines had an empty label, which may be no draws, or one label"
+            raise doubt(cause, where=f"{label.key}!=", keep_empty=True)
 
     def _drop_empty(self) -> None:
         if empty := self.sql("DELETE FROM counted WHERE label = '' RETURNING n, first"):
@@ -199,6 +222,27 @@ class Tidying:
             for name in self._labels(f"label = {literal(table.header[0])}"):
                 cause = f"{quoted(name)} recurs, as the header of a joined file, or else as a draw"
                 raise doubt(cause, where=f"1!={name}", header=(True, False))
+
+    def _refuse_records(self) -> None:
+        """Refuses "name,age": numbers that are counts only because no other column could be.
+
+        Numbers under an unknown name pass if that name is like a tally's, if the labels are named
+        like those of a sample, or if the numbers fall away from 1 as counts do.
+        """
+        layout, label = self.layout, self.layout.label
+        is_settled = self.options.count_column or self.table.format or layout.is_wide
+        if is_settled or not (label and layout.counts):
+            return
+        (numbers,) = layout.counts
+        if numbers.role or not numbers.name or not is_word(numbers.name):
+            return
+        if not numbers.is_named(columns.MAY_BE_MEASURE):
+            is_of_sample = label.role is Role.LABEL and not label.is_named(columns.VAGUE)
+            is_tally = numbers.is_named(columns.MAY_BE_TALLY)
+            if is_of_sample or is_tally or self.sql(_FALL_FROM_ONE) == [(True,)]:
+                return
+        cause = f"{numbers} may hold counts, or may describe a record that is one draw"
+        raise doubt(cause, count_column=numbers.key, layout="draws")
 
     def _refuse_second_readings(self) -> None:
         """Sites look like a detail, presences like counts, and counts like draws, in a few rows."""

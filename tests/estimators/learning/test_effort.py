@@ -89,6 +89,17 @@ def test_sites_with_unequal_samples_agree_at_equal_coverage(coverage):
     assert np.mean(covered) > 0.85
 
 
+@pytest.mark.parametrize("p", [uniform(12), uniform(1000), zipf(1000)], ids=["12", "flat", "zipf"])
+@pytest.mark.parametrize(
+    "effort", [{"draws": 100}, {"draws": 300}, {"draws": 6000}, {"coverage": 0.97}], ids=str
+)
+def test_hill_numbers_at_an_effort_never_rise_with_the_order(p, effort):
+    spectrum = unseen(draw(p, 300, np.random.default_rng(0)))
+    found = [spectrum.hill_number(q, **effort) for q in (0, 0.1, 0.5, 0.9, 1, 1.2, 2, 4, 10)]
+    table = np.array([(x.value, *x.interval()) for x in found])
+    assert np.all(table[1:] <= table[:-1] * (1 + 1e-9))
+
+
 def test_draws_for_inverts_the_curves():
     spectrum = unseen(draw(uniform(1000), 1500, np.random.default_rng(2)))
     for labels in 1, 300, 950:

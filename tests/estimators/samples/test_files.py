@@ -38,7 +38,7 @@ SITES = {"A": {"oak": 5, "elm": 1}, "B": {"oak": 2, "fir": 4}}
         "1200|oak\n3|red ash\n1|elm\n",
         "oak 1200\nred ash 3\nelm 1\n",
         "1200 oak\n3 red ash\n1 elm\n",
-        "   1200 oak\n      3 red ash\n      1 elm\n      9 \n",
+        "   1200 oak\n      3 red ash\n      1 elm\n      1 \n",
         'count,word\n"1,200",oak\n3,red ash\n1,elm\n',
         'word, count\n"oak", "1200"\n"red ash", "3"\n"elm", "1"\n',
         ",label,count\n0,oak,1200\n1,red ash,3\n2,elm,1\n",

@@ -263,3 +263,77 @@ def test_text_that_is_no_list_of_draws(write, text, advice):
 
 def test_spaces_at_the_ends_of_lines_are_no_sign_of_r(write):
     assert Sample.read(write("face count \n1 12 \n2 7 \n", "a.txt")).counts == {"1": 12, "2": 7}
+
+
+PEOPLE = ["Al", "Bo", "Cy", "Di", "Ed", "Flo"]
+AGES = [34, 27, 45, 31, 52, 29]
+
+
+@pytest.mark.parametrize("options", [{}, {"pool": True}, {"label_column": 1}])
+@pytest.mark.parametrize(
+    ("header", "numbers"),
+    [
+        ("name,age", AGES),
+        ("name,age", [1, 1, 2, 3, 40, 2]),
+        ("Vorname,Alter", AGES),
+        ("employee,bonus", [900, 1200, 950, 14000, 1000, 1100]),
+        ("species,Wing span (mm)", AGES),
+        ("player,points", AGES),
+    ],
+)
+def test_a_field_of_a_record_is_not_taken_for_counts(write, header, numbers, options):
+    path, field = write(lines(header, PEOPLE, numbers)), header.split(",")[1]
+    with pytest.raises(InputError, match=r"may hold counts.*--count-column.*--layout draws"):
+        Sample.read(path, **options)
+    assert Sample.read(path, count_column=field).n == sum(numbers)
+    assert Sample.read(path, layout="draws").n == len(PEOPLE)
+
+
+def test_several_fields_of_a_record_are_no_sites(write):
+    with pytest.raises(InputError, match="'age', 'salary' may or may not be"):
+        sites(write(lines("name,age,salary", PEOPLE, AGES, AGES[::-1])))
+
+
+@pytest.mark.parametrize(
+    ("header", "numbers"),
+    [
+        ("candidate,votes", AGES),
+        ("city,population", AGES),
+        ("Baum,Häufigkeit", AGES),
+        ("species,North", AGES),
+        ("laji,määrä", [40, 12, 7, 1, 1, 2]),
+    ],
+)
+def test_counts_under_an_unknown_name(write, header, numbers):
+    assert Sample.read(write(lines(header, PEOPLE, numbers))).n == sum(numbers)
+
+
+@pytest.mark.parametrize(
+    "header", ["male,female,total", "M,F,N", "Adults,Juveniles,Total count", "alive,dead,all"]
+)
+def test_the_total_of_sexes_or_stages_is_the_count(write, header):
+    rows = ["oak,3,4,7", "elm,1,0,2"]
+    assert sites(write(lines(f"species,{header}", rows))) == {"": {"oak": 7, "elm": 2}}
+    long = write(lines(f"site,species,{header}", "AB", rows))
+    assert sites(long) == {"A": {"oak": 7}, "B": {"elm": 2}}
+
+
+def test_sexes_with_no_total_are_added_or_kept_apart_on_request(write):
+    with pytest.raises(InputError, match=r"parts of one count.*--pool"):
+        sites(path := write("species,male,female\noak,3,4\nelm,1,0\n"))
+    assert sites(path, pool=True) == {"": {"oak": 7, "elm": 1}}
+    assert sites(path, layout="sites-in-columns")["female"] == {"oak": 4}
+
+
+@pytest.mark.parametrize("empty", ["      3 ", "      3", "      3  "])
+def test_the_empty_label_of_uniq_is_asked_about(write, empty):
+    path = write(f"{empty}\n      5 oak\n      1 elm\n", "counts.txt")
+    with pytest.raises(InputError, match=r"line 1: 3 lines had an empty label.*--keep-empty"):
+        Sample.read(path)
+    assert Sample.read(path, where="label!=").counts == {"oak": 5, "elm": 1}
+    assert Sample.read(path, keep_empty=True).counts == {"": 3, "oak": 5, "elm": 1}
+
+
+def test_among_the_letters_that_uniq_counted_a_space_is_one(write):
+    path = write("      3  \n      5 a\n      1 b\n", "counts.txt")
+    assert Sample.read(path).counts == {" ": 3, "a": 5, "b": 1}
