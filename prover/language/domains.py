@@ -21,7 +21,7 @@ def with_domains(
         draft.domains[name] = "nonnegative"
     places = {x.place for x in draft.inner_products}
     products = {x for x in statement.walk() if x.bound and x.place in places} if places else set()
-    found = signs(statement, hypotheses, draft.domains, means, products)
+    found = signs(statement, hypotheses, draft.domains, means, products, draft.unrestricted)
     settled = _of_exponents_and_limits(statement, draft, layout) | draft.domains
     domains: dict[str, Domain] = found.domains | dict.fromkeys(draft.partly_signed, "real")
     domains |= settled

@@ -71,6 +71,8 @@ class Draft:
     totals: set[str] = field(default_factory=set)
     # The names that may be negative, as their sign is given only in part, or is asked for.
     partly_signed: set[str] = field(default_factory=set)
+    # The names of a "for all x" that gives no domain.
+    unrestricted: set[str] = field(default_factory=set)
     inner_products: list[Term] = field(default_factory=list)
     unindexed_sums: list[Term] = field(default_factory=list)
     plain_names: dict[str, Place | None] = field(default_factory=dict)

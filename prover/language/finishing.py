@@ -168,6 +168,8 @@ def _note_guesses(draft: Draft, statement: Statement, has_range: bool) -> None:
     draft.guesses = [guess for guess in draft.guesses if guess.unless_positive in may_be_zero]
     draft.guesses += distributions.guesses(draft, statement)
     draft.guesses += guesses.of_roles(statement, draft.roles)
+    draft.guesses += guesses.of_spellings(statement, draft.stated_roles)
+    draft.guesses += guesses.of_moments(statement, draft.stated_roles)
     length_named = has_range or statement.uses_length or statement.has_expectation
     draft.guesses += guesses.of_scalars(
         statement, {*draft.domains, *draft.stated_roles}, length_named

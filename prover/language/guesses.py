@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from prover.kernel.statement import Statement
 from prover.kernel.terms import Defined, Entry, Var
@@ -9,6 +10,10 @@ from prover.language.defaults import BOUNDS, defined_by, name_of, own_names
 
 _INDEX_LETTERS = frozenset("ijk")
 _LENGTH_LETTERS = frozenset("d k m D K L M N T".split())
+# Names that are typed for one and the same letter.
+_SPELLINGS = (
+    ("varepsilon", "epsilon", "eps"), ("varphi", "phi"), ("vartheta", "theta"), ("varrho", "rho"),
+)  # fmt: skip
 _CONSTANTS = {"e": "exp(1)", "pi": "4*arctan(1)"}
 
 
@@ -90,3 +95,30 @@ def of_scalars(
     for name in [x for x in free if x in _LENGTH_LETTERS and x not in statement.parameters][:1]:
         if has_entries and not length_named:
             yield Guess(f"{name} may be the length", f"{name} scalar", (f"{name} length",))
+
+
+def of_spellings(statement: Statement, stated: Collection[str]) -> Iterator[Guess]:
+    """Two names such as epsilon and varepsilon may be one, unless the role of one is ``stated``."""
+    for role, names in ("sequence", statement.sequences), ("scalar", statement.scalars):
+        for spellings in _SPELLINGS:
+            for first, second in pairwise(x for x in names if x in spellings and x not in stated):
+                doubt = f"{second} may be another spelling of {first}"
+                yield Guess(doubt, f"{second} {role}", (f"{second} == {first}",))
+
+
+def of_moments(statement: Statement, stated: Collection[str]) -> Iterator[Guess]:
+    """A mu or a sigma that no equation defines may be a random variable's mean or deviation."""
+    defined = {name for h in statement.hypotheses if h.op == "==" for name in h.names()}
+    for name in statement.scalars if statement.has_expectation else ():
+        letter, _, variable = name.partition("_")
+        if not variable and len(statement.sequences) == 1:
+            (variable,) = statement.sequences
+        if variable not in statement.sequences or name in defined or name in stated:
+            continue
+        if letter == "mu":
+            doubt, equation = f"{name} may be the mean", f"{name} == E({variable})"
+        elif letter == "sigma":
+            doubt, equation = f"{name} may be the deviation", f"{name}^2 == Var({variable})"
+        else:
+            continue
+        yield Guess(f"{doubt} of {variable}", f"{name} scalar", (equation,))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from prover import clock, limits
@@ -15,6 +16,7 @@ from prover.language.hints import Reading
 from prover.language.latex import grammar as latex_grammar
 from prover.language.latex.survey import letters_to_tell_apart
 from prover.language.latex.texts import LatexTexts, Text
+from prover.language.latex.tokens import has_unknown_word
 from prover.language.letters import Clause
 from prover.language.parsing import Formula
 from prover.language.plain_texts import PlainTexts
@@ -26,6 +28,10 @@ _PLAIN_MARK = re.compile(
     r"\b(?:sum|prod|mean|norm|abs|sqrt|max|min)\s*\(|(?<!\^)\*|==|\b(?:length|index|numbers)\s*$"
     r"|_(?:hat|bar|tilde|star|prime)\b|\b[a-z]\[[^\]<>]*\]"
 )
+_BRACKET_OR_CONNECTIVE = re.compile(
+    r"[()]|(?<=[\w)]),?\s+(?P<connective>for(?: all| any| each| every)?|where|if|when(?:ever)?)\s"
+)
+_ENTRY_OR_INDEX = re.compile(r"\[|_[a-z]\b|\b[ij]\b")
 _SHARED = "shared hypothesis"
 
 # A text as it was parsed.
@@ -38,6 +44,10 @@ class Shared(str):
 
 class _Plain(str):
     """A hypothesis of our own, which is never LaTeX."""
+
+
+class _Condition(str):
+    """A hypothesis that was written after the claim."""
 
 
 def read_statement(claim: object, assume: Iterable[object] | str = ()) -> Statement:
@@ -87,6 +97,8 @@ def _drafted(claim: object, given: Sequence[object]) -> Draft:
     check_counts(hypotheses=len(given) - 3 * (limits.NAMES + 1))
     if given and sum(len(x) for x in (claim, *given) if isinstance(x, str)) > 2 * limits.CHARACTERS:
         raise TooLargeError(f"over {2 * limits.CHARACTERS:,} characters with the hypotheses")
+    claim, conditions = _condition_apart(claim)
+    given = [*given, *conditions]
     parsed = _parse_all(claim, given, ())
     latex = [x.formula for text in parsed if isinstance(text, list) for x in text]
     if apart := letters_to_tell_apart(latex):
@@ -134,6 +146,8 @@ def _parse_all(
     for number, hypothesis in enumerate(given, 1):
         shared += isinstance(hypothesis, Shared)
         source = f"{_SHARED} {shared}" if isinstance(hypothesis, Shared) else f"hypothesis {number}"
+        if isinstance(hypothesis, _Condition):
+            source = "the condition"
         if isinstance(hypothesis, str):
             parsed.append(_parse(hypothesis, source, has_latex, apart))
         elif _is_sympy(hypothesis):
@@ -155,27 +169,44 @@ def _from_sympy(relation: object, draft: Draft) -> list[Relation]:
 
 
 def _parse(text: str, source: str, prefer_latex: bool, apart: Collection[str] = ()) -> _Parsed:
-    """Text with no mark of either notation is read in that of its neighbours, if it can be."""
+    """The text in the notation that its marks show.
+
+    With no mark of either, it is tried first in that of its neighbours, and then in the other. If
+    both fail, the first error is raised.
+    """
     if not text.strip():
         raise InputError("expected an inequality", Place(source, text, 0))
+    as_latex = partial(latex_grammar.parse, text, source, apart)
+    as_plain = partial(plain_texts.parse, text, source)
     if _LATEX_MARK.search(text):
-        notations = [True]
-    elif _PLAIN_MARK.search(text) or isinstance(text, _Plain):
-        notations = [False]
-    else:
-        latex_first = prefer_latex or "E[" in text
-        notations = [latex_first, not latex_first]
-    errors = []
-    for latex in notations:
-        try:
-            return (
-                latex_grammar.parse(text, source, apart)
-                if latex
-                else plain_texts.parse(text, source)
-            )
-        except InputError as error:
-            errors.append(error)
-            # Letters side by side are a product in LaTeX, so a word must not be taken for one.
-            if isinstance(error, TooLargeError) or (not latex and re.search("[A-Za-z]{3}", text)):
-                break
-    raise errors[0]
+        return as_latex()
+    if _PLAIN_MARK.search(text) or isinstance(text, _Plain):
+        return as_plain()
+    latex_first = prefer_latex or "E[" in text
+    try:
+        return as_latex() if latex_first else as_plain()
+    except TooLargeError:
+        raise
+    except InputError:
+        # Letters side by side are a product in LaTeX, so a name must not be taken for one.
+        if latex_first or not has_unknown_word(text):
+            with suppress(InputError):
+                return as_plain() if latex_first else as_latex()
+        raise
+
+
+def _condition_apart(claim: object) -> tuple[object, list[str]]:
+    """A plain claim without its closing "for x > 0", and that condition, at its own columns.
+
+    A claim about single entries stays whole, since its condition may be one on their index.
+    """
+    if not isinstance(claim, str) or _LATEX_MARK.search(claim) or not _PLAIN_MARK.search(claim):
+        return claim, []
+    depth = 0
+    for match in _BRACKET_OR_CONNECTIVE.finditer(claim):
+        depth += {"(": 1, ")": -1}.get(match[0], 0)
+        if match["connective"] and not depth and not _ENTRY_OR_INDEX.search(claim):
+            has_relation = re.search("[<>=≤≥≠]", claim[match.end() :])
+            start = match.end() if has_relation else match.start()
+            return claim[: match.start()], [_Condition(" " * start + claim[start:])]
+    return claim, []

@@ -5,9 +5,24 @@ from dataclasses import dataclass
 
 from prover.kernel.functions import FUNCTIONS
 from prover.kernel.statement import Domain, Relation, Statement
-from prover.kernel.terms import Add, Apply, Defined, Entry, Inv, Mul, Neg, Pow, Reduce, Term, Var
+from prover.kernel.terms import (
+    Add,
+    Apply,
+    Defined,
+    Entry,
+    Index,
+    Inv,
+    Mul,
+    Neg,
+    Pow,
+    Reduce,
+    Term,
+    Var,
+)
 from prover.language import build
+from prover.language.affine import affine
 from prover.language.defaults import defined_by, name_of, own_names
+from prover.language.letters import LENGTH
 
 _ORDERS = ("<", "<=", ">", ">=")
 _NORMS = ("norm", "max_norm")
@@ -27,45 +42,94 @@ def signs(
     declared: Mapping[str, Domain],
     means: Collection[str],
     inner_products: Collection[Term],
+    unrestricted: Collection[str],
 ) -> Signs:
-    """``hypotheses`` are those of the statement that are no domains.
+    """The names that the notation or the hypotheses show not to be meant as positive.
 
-    ``means`` are the scalars that stand for expectations, and ``inner_products`` the sums that
-    were written as such.
+    ``hypotheses`` are those of the statement that are no domains. ``means`` are the scalars that
+    stand for expectations, and ``inner_products`` the sums that were written as such.
+    ``unrestricted`` are the names of a bare "for all x".
     """
     parts, sequences = statement.parts, statement.sequences
-    rooted = {name for x in parts for base in _positive_operands(x) for name in _reaching(base)}
+    variables = {*sequences, *statement.scalars}
+    rooted = _rooted(parts)
+    needed, helped = _wanted_positive(parts)
+    summed = _summed_plainly(parts, inner_products)
+
+    # Absolute values and norms.
     sure, doubtful = _under_bars(parts, inner_products, sequences)
-    sure, doubtful = sure - rooted, doubtful - rooted
+    strictly_rooted = _rooted([x for x in parts if not _is_whole_power(x, statement)])
+    doubtful = doubtful - rooted | (sure & rooted) - strictly_rooted
+    sure -= rooted
+
+    # Random variables, and the vectors of inner products.
     real = {name for x in inner_products for name in own_names(x.args[0]) if name in sequences}
     real |= {*means, *(sequences if statement.has_expectation else ())}
-    if real:
-        needed, helped = _wanted_positive(parts)
-        real -= needed - sure
-        helped |= _summed_plainly(parts, inner_products)
-        sure, doubtful = sure | real - helped, doubtful | real & helped
-    if in_exponents := {name for x in parts for name in _in_exponent(x)} - rooted:
-        doubtful |= (
-            in_exponents - _summed_plainly(parts, inner_products) - _wanted_positive(parts)[0]
-        )
+    real -= needed - sure
+    sure |= real - helped - summed
+    doubtful |= real & (helped | summed)
+
+    # Notation that suggests a sign of either kind, and "for all x".
+    doubtful |= {name for x in parts for name in _in_exponent(x)} - rooted - summed - needed
+    doubtful |= {name for x in parts for name in _sign_is_tested(x)} - rooted - needed
+    doubtful |= variables.intersection(unrestricted) - rooted - needed
+
+    # Hypotheses that would be idle or absurd for positive numbers.
     found: dict[str, Domain] = {}
     for hypothesis in hypotheses:
-        widened = [*_widened(hypothesis, sequences, declared)]
+        widened = [*_widened(hypothesis, statement, declared)]
         widened += ((x, "nonnegative") for x in _entry_not_positive(hypothesis) if x in rooted)
         for name, domain in widened:
             if found.get(name) != "real":
                 found[name] = "nonnegative" if name in rooted else domain
         sure.update(defined_by(hypothesis), _allowed_below_zero(hypothesis))
-        doubtful.update(x for x in _entry_not_positive(hypothesis) if x not in rooted)
+        doubtful |= {*_entry_not_positive(hypothesis), *_in_nonzero_product(hypothesis)} - rooted
     sure |= {name for name in found if found[name] == "real"}
+
+    # The scalars that bound a real sequence, or that an equation ties to one.
     real = (sure | doubtful) - declared.keys() | {x for x in declared if declared[x] == "real"}
     doubtful |= _bounds_of(real, hypotheses, sequences) - rooted
-    if tied := _tied_to(real, hypotheses, statement) - rooted:
-        doubtful |= tied - _wanted_positive(parts)[0]
+    doubtful |= _tied_to(real, hypotheses, statement) - rooted - needed
+
+    # With a positive lower bound, a name's sign is no guess.
     orders = [h.sides for h in hypotheses if h.op in _ORDERS]
     bounded = {name_of(big) for small, big in orders if (build.literal(small) or 0) > 0}
     found.update(dict.fromkeys(sure | doubtful, "real"))
     return Signs(found, doubtful - sure - bounded - declared.keys())
+
+
+def _rooted(parts: Sequence[Term]) -> set[str]:
+    """The names that could make the base of a root, or the operand of a logarithm, negative."""
+    return {name for x in parts for base in _positive_operands(x) for name in _reaching(base)}
+
+
+def _is_whole_power(node: Term, statement: Statement) -> bool:
+    """Whether it is like x^n, q^i or x^k for a whole k, which a negative base may have too."""
+    if not isinstance(node, Pow):
+        return False
+    exponent = build.rewrite(node.exponent, lambda x: LENGTH if isinstance(x, Index) else None)
+    form = affine(exponent)
+    return form is not None and {*form.letters} <= {*statement.whole, statement.length, LENGTH.name}
+
+
+def _sign_is_tested(node: Term) -> set[str]:
+    """The x of max(x, 0), max(x, -x), [x > 0] and sqrt(x^2), all idle for a positive x."""
+    if isinstance(node, Apply) and node.function in ("greatest", "least", *_ORDERS):
+        has_zero = any(build.literal(arg) == 0 for arg in node.args)
+        return {name_of(x) for x in node.args if has_zero or Neg(x) in node.args} - {""}
+    if _positive_operands(node) and isinstance(node, Pow) and _is_even_power(node.base):
+        return {name_of(node.base.args[0])} - {""}
+    return set()
+
+
+def _in_nonzero_product(hypothesis: Relation) -> set[str]:
+    """The a and the b of a*b > 0 and of a*b != 0, which positive numbers meet anyway."""
+    small, big = hypothesis.sides
+    if hypothesis.strict or hypothesis.op == "!=":
+        for zero, product in (small, big), (big, small):
+            if build.literal(zero) == 0 and isinstance(product, Mul) and product.names()[1:]:
+                return set(map(name_of, product.factors)) - {""}
+    return set()
 
 
 def _wanted_positive(parts: Sequence[Term]) -> tuple[set[str], set[str]]:
@@ -180,10 +244,10 @@ def _subtracts(term: Term) -> bool:
 
 
 def _widened(
-    hypothesis: Relation, sequences: Collection[str], declared: Mapping[str, Domain]
+    hypothesis: Relation, statement: Statement, declared: Mapping[str, Domain]
 ) -> Iterator[tuple[str, Domain]]:
-    """The sequences that can't be meant as positive, as the hypothesis would be idle or absurd."""
-    small, big = hypothesis.sides
+    """The names that can't be meant as positive, as the hypothesis would be idle or absurd."""
+    (small, big), sequences = hypothesis.sides, statement.sequences
     if hypothesis.op in _ORDERS and name_of(small) and name_of(big) in sequences:
         floor = declared.get(name_of(small), "positive")
         if floor == "real" or (floor == "nonnegative" and not hypothesis.strict):
@@ -198,9 +262,10 @@ def _widened(
         elif (is_zero or is_negative) and not divides and not isinstance(side, Var | Entry):
             is_least = isinstance(side, Reduce) and side.kind == "min"
             reaches_zero = is_zero and is_least and (side is big or hypothesis.op == "==")
-            for name in _deciding_sign(side) if not _subtracts(side) else ():
-                if name in sequences:
-                    yield name, "nonnegative" if reaches_zero else "real"
+            names = set() if _subtracts(side) else set(_deciding_sign(side))
+            # A sequence's sign is enough to explain the hypothesis, as in c*sum(x) >= 0.
+            for name in names & sequences.keys() or names & statement.scalars.keys():
+                yield name, "nonnegative" if reaches_zero else "real"
 
 
 def _is_negative(term: Term) -> bool:

@@ -41,6 +41,7 @@ _OUTSIDE = {
     "claims that something exists": "exists",
     "named distributions and asymptotic equivalence": "sim",
     "asymptotic relations (but for \\lesssim)": "ll gg approx asymp",
+    "wedges and vees (write min, max or 'and')": "wedge vee",
     "choices of sign": "pm mp",
 }
 OUTSIDE = {word: kind for kind, words in _OUTSIDE.items() for word in words.split()}

@@ -1,5 +1,7 @@
 """Where the conditions stand in a LaTeX text, and which part is the conclusion."""
 
+from itertools import takewhile
+
 from prover.errors import InputError, Place
 from prover.language import vocabulary
 from prover.language.parsing import BRACKETS, Lexeme, lexeme
@@ -42,7 +44,7 @@ def clauses(tokens: list[Lexeme], end: Place) -> list[tuple[str, list[Lexeme]]]:
             found[-1] = str(token), clause
     found = [piece for opener, clause in found for piece in _after_bare_letters(opener, clause)]
     found = [(opener, c[:-1] if c[-1].type == "_COMMA" else c) for opener, c in found if c]
-    found = [(opener, clause) for opener, clause in found if clause]
+    found = [(opener, x) for opener, clause in found if clause for x in _adjectives_last(clause)]
     if len(found) > 1 and found[0][0] in _CONDITIONS and end.source == "the statement":
         # After "for p >= 1" comes the claim, unless that may be one more condition.
         claims = [k for k, (opener, _) in enumerate(found) if k and opener not in _CONDITIONS[:4]]
@@ -55,12 +57,29 @@ def clauses(tokens: list[Lexeme], end: Place) -> list[tuple[str, list[Lexeme]]]:
 
 def _after_bare_letters(opener: str, clause: list[Lexeme]) -> list[tuple[str, list[Lexeme]]]:
     """``\\forall i, a_i \\le 1`` has two parts, and ``\\forall x, y \\le 1`` has one."""
-    cut = 0
+    start = cut = len(list(takewhile(_is_adjective, clause)))
     while [x.type for x in clause[cut : cut + 2]] == ["NAME", "_COMMA"]:
         cut += 2
-    if opener == "for all" and cut and set(clause[:cut:2]) <= set(clause[cut:]):
-        return [(opener, clause[:cut]), (".", clause[cut:])]
+    if opener == "for all" and cut > start and set(clause[start:cut:2]) <= set(clause[cut:]):
+        return [(opener, clause[: cut - 1]), (".", clause[cut:])]
     return [(opener, clause)]
+
+
+def _adjectives_last(clause: list[Lexeme]) -> list[list[Lexeme]]:
+    """Makes "real x, y" the declaration "x, y real", and one such for each further adjective.
+
+    In "real x, p > 1" it isn't clear which names are meant, so the grammar refuses that.
+    """
+    adjectives = list(takewhile(_is_adjective, clause))
+    rest = clause[len(adjectives) :]
+    kinds = {token.type for token in rest}
+    if not (adjectives and rest) or "WORD" in kinds or {"RELATION", "_COMMA"} <= kinds:
+        return [clause]
+    return [[*rest, adjective] for adjective in adjectives]
+
+
+def _is_adjective(token: Lexeme) -> bool:
+    return token.type == "WORD"
 
 
 def _quantifier_last(tokens: list[Lexeme], end: Place) -> list[Lexeme]:

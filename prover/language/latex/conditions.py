@@ -29,7 +29,7 @@ from prover.language.latex.tree import (
     split_power,
 )
 from prover.language.latex.vectors import is_vector
-from prover.language.letters import UNNAMED, Binder
+from prover.language.letters import INFINITY, UNNAMED, Binder
 from prover.language.parsing import COMPARISONS, Formula, end_of
 from prover.language.printing import show
 
@@ -69,6 +69,8 @@ class Conditions:
             raise InputError("expected one condition at a time", relations[-1].place)
         elif relations == ("==",) and name_of(lists[0][0]) and events.span(lists[1]):
             self._between(self._members(lists[0]), *self._ends(lists[1]), whole=True)
+        elif relations == ("==",) and (first := events.first_of_endless(lists[1])):
+            self._from(lists[0], first)
         elif any(len(items) == 1 and is_dots(items[0]) for items in lists):
             self._ordered(formula)
         elif self._is_about_vectors(formula):
@@ -247,7 +249,10 @@ class Conditions:
         elif ends := events.whole_numbers(self._lowering, members, _SCOPE):
             self._between(self._members(items), ends[0], "<=", "<=", ends[1], whole=True)
         elif content := inside(members, "\\{\\}"):
-            self._among(self._members(items), content)
+            if first := events.first_of_endless(listed(content)):
+                self._from(items, first)
+            else:
+                self._among(self._members(items), content)
         else:
             raise InputError("expected \\mathbb{R}, \\mathbb{R}^n or an interval", members.place)
 
@@ -283,6 +288,10 @@ class Conditions:
                 self._draft.suppose(Relation(low, lower, subject), over)
             if infinity(high) != 1:
                 self._draft.suppose(Relation(subject, upper, high), over)
+
+    def _from(self, items: Sequence[Tree], first: Tree) -> None:
+        """Take in that the items are whole numbers from ``first`` upward."""
+        self._between(self._members(items), self._term(first), "<=", "<", INFINITY, whole=True)
 
     def _among(self, members: list[_Member], content: Tree) -> None:
         """To be one of a few values is to be a root of a polynomial."""

@@ -86,6 +86,12 @@ def span(items: Sequence[Tree]) -> tuple[Tree, Tree] | None:
     return (items[0], items[-1]) if in_order or len(items) == 3 else None
 
 
+def first_of_endless(items: Sequence[Tree]) -> Tree | None:
+    """The 1 of 1, 2, ... or of 1, 2, 3, ..., with nothing after the dots."""
+    is_endless = len(items) > 2 and span([*items, items[0]])
+    return items[0] if is_endless else None
+
+
 def whole_numbers(reader: Reader, tree: Tree, scope: Scope) -> tuple[Term, Term] | None:
     """The ends of [n] or of \\{1, ..., n\\}."""
     content = inside(tree, "[]")

@@ -130,9 +130,10 @@ PHRASES = _table(
         ("STOP", "for all"): "for all,for each,for every,for any",
         ("STOP", "for"): "for",
         ("STOP", "if"): "if,when,whenever,provided,provided that",
-        ("STOP", "where"): "where,with,such that,s.t.,subject to,given,assuming",
+        ("STOP", "where"): "where,with,such that,s.t.,subject to,given,assuming,"
+        "let,suppose,suppose that,assume,assume that",
         ("STOP", "and"): "and",
-        ("THEN", "then"): "then",
+        ("THEN", "then"): "then,we have,then we have,it holds that,then it holds that",
         ("RELATION", "in"): "in",
         ("RELATION", "convex"): "convex on,convex function on",
         ("RELATION", "concave"): "concave on,concave function on",
@@ -151,7 +152,7 @@ PHRASES = _table(
         ("WORD", "uniform"): "uniform,uniform distribution",
         ("WORD", "distribution"): "distribution,distributions,probability distribution,"
         "probability distributions,probability vector,probability vectors",
-        ("", ""): "is,are,a,an,the,a.s.,almost surely",
+        ("", ""): "is,are,be,a,an,the,number,numbers,a.s.,almost surely",
     },
     ",",
 )

@@ -144,6 +144,8 @@ class Lowering:
             return sets.restricted(Var(name, place=base.place), member)
         used = set(script.letters())
         if not self.draft.definitions.is_family(name):
+            if self._is_sample_mean(tree, scope):
+                return self.term(base, scope)
             self._refuse_odd_subscript(tree, scope)
             is_word = isinstance(script, Operator | Row) and not label(script)[:1].isdigit()
             is_word |= isinstance(script, Letter) and bool(script.font)
@@ -155,6 +157,13 @@ class Lowering:
         # In n_1 + ... + n_k = n, the sequence needs a name other than the number's.
         is_both = name in self.survey.both and name not in self.draft.totals
         return Entry(f"{name}_seq" if is_both else name, index, place=base.place)
+
+    def _is_sample_mean(self, tree: Sub, scope: Scope) -> bool:
+        """Whether it is like \\bar X_n, where X is a sequence and all sums run to n."""
+        name, size, survey = name_of(tree.base), name_of(tree.script), self.survey
+        if not name.endswith("_bar") or name in survey.indexed or size in scope.letters:
+            return False
+        return name.removesuffix("_bar") in survey.indexed and (survey.ends or {"n"}) == {size}
 
     def _refuse_odd_subscript(self, tree: Sub, scope: Scope) -> None:
         name, script, survey = name_of(tree.base), tree.script, self.survey

@@ -1,6 +1,7 @@
 """Big operators: the indices that each binds, and those that take one bracket, such as E[X]."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from prover.errors import InputError
 from prover.kernel.terms import ALL, Apply, Defined, Pow, Range, Reduce, Term
@@ -11,6 +12,7 @@ from prover.language.latex.survey import subscript_letters
 from prover.language.latex.tree import (
     Chain,
     Listing,
+    Numeral,
     Operator,
     Row,
     Terms,
@@ -85,6 +87,10 @@ def of_bracket(reader: Reader, operator: Operator, item: Tree, scope: Scope) -> 
     bracket, power = split_power(item)
     content = inside(bracket, "()", "[]", "\\{\\}")
     kind, place = operator.kind, operator.place
+    if kind == "E" and content and not (power or operator.below):
+        if isinstance(operator.above, Numeral):  # E^2[X]
+            mean = of_bracket(reader, replace(operator, above=None), item, scope)
+            return mean and Pow(mean, reader.term(operator.above, scope))
     if kind in ("E", "Var", "Cov", "Pr") and operator.children:
         message = f"expected {kind} without a subscript or a power: there is one distribution"
         raise InputError(message, place)

@@ -81,9 +81,10 @@ class LatexTexts:
                 self._refuse_second_claim(part)
             elif len(parts) > 1:
                 self._refuse_implication(part)
-            # "For all x" says nothing.
             if part.formula.relations or part.opener != "for all":
                 self._conditions.take(part.formula)
+            else:
+                draft.unrestricted.update(map(name_of, part.formula.items))
         if not quantifiers or indices <= formals:
             return
         over = limits.Limits(self._lowering, Scope(), indices).read(
@@ -121,7 +122,7 @@ class LatexTexts:
             return
         if part.opener in ("comma", ",") and relations and relations[-1] not in COMPARISONS:
             return
-        kinds = [item_kind(x) for x in items]
+        kinds = ["number" if {*x.letters()} == {"pi"} else item_kind(x) for x in items]
         named = [x for x, kind in zip(items, kinds, strict=True) if kind in ("entry", "other")]
         subjects = {name_of(x.base if isinstance(x, Sub) else x) for x in named}
         names = {name for clause in self._draft.claim for name in clause.relation.names()}

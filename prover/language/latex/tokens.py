@@ -4,6 +4,7 @@ The text of a NAME is the letter, and after a space its font, if it has one.
 """
 
 import re
+import string
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 
@@ -32,17 +33,21 @@ _WORDS = _any_of(
     {word for word in (*vocabulary.GREEK, "eps") if len(word) > 2}
     | {*lexicon.FUNCTIONS, "Var", "Cov", "Pr", "max", "min", "sum", "prod", "sqrt"}
 )
-_PHRASE = _any_of(x for x in PHRASES if len(x) > 2 and x != "then")
+# Outside \text, a phrase may begin a sentence. A short one would pass for a product of letters.
+_PHRASE = _any_of(x for phrase in PHRASES if len(phrase) > 2 for x in (phrase, phrase.capitalize()))
+_KNOWN_WORDS = re.compile(rf"(?<![A-Za-z])(?:{_WORDS}|{_PHRASE})(?![A-Za-z])")
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ"
 _THIN = r"(?:\\[,;\ ]|\{,\}|,\\!|[~\u2009\u202f])"
 _PIECE = re.compile(
-    rf"""(?P<skip>\s+ | (?<![0-9])%[^\n]* | [$&~\u200b\ufeff] | \\[,;:!>\s\[\]()] | \^\s*\{{\s*\}}
+    rf"""(?P<next_formula>\$(?:\s*,\s*|\s+)(?=\$|\\\[))
+      | (?P<skip>\s+ | (?<![0-9])(?!(?<=[0-9]\s)%\s*\Z)%[^\n]*
+          | [$&~\u200b\ufeff] | \\[,;:!>\s\[\]()] | \^\s*\{{\s*\}}
           | \\(?:begin|end|tag|label|hspace|color)\*?\s*\{{[^{{}}]*\}} | \\(?:left|right)\s*\.
           | ^If\b | \\(?:text|mbox)\s*\{{\s*If\s*\}})
       | (?P<star>\^\s*(?:\*|\\(?:ast|star)\b|\{{\s*(?:\*|\\ast|\\star)\s*\}}))
       | (?P<plus>[_^]\s*(?:\+(?!\s*[0-9])|\{{\s*\+\s*\}}))
       | (?P<subscript>[{_SUBSCRIPTS}]+)
-      | (?<=\s)(?P<spaced>in|then|if|or|is)(?=\s)
+      | (?<=\s)(?P<spaced>in|if|or|(?:is|be)(?:\ an?)?)(?=\s)
       | \\(?:text|mbox|textrm|textit|textup|textnormal)\s*\{{(?P<text>[^{{}}]*)\}}
       | \\(?:mathbb|Bbb|mathbf|mathsf|mathrm)
         \s*(?:\{{\s*(?P<set>[RECNZQP]|(?<=bb\{{)V)\s*\}}|(?P<set2>[RECNZQP]|(?<=bb\ )V))
@@ -58,7 +63,7 @@ _PIECE = re.compile(
           | [0-9]+\.(?:[0-9]{{3}}{_THIN})+[0-9]{{1,3}}(?![0-9]))
       | (?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)
       | (?P<superscript>[{SUPERSCRIPTS}]+)
-      | (?<![A-Za-z])(?:(?P<word>{_WORDS}) | (?P<phrase>{_PHRASE}|For\ (?:all|each|every|any))
+      | (?<![A-Za-z])(?:(?P<word>{_WORDS}) | (?P<phrase>{_PHRASE})
           | (?P<named>KL|TV)(?=\s*(?:\(|\\left|\\big)))(?![A-Za-z])
       | (?P<relation>{_any_of(RELATIONS)})
       | (?P<symbol>\|\||.)""",
@@ -76,6 +81,9 @@ _MODULO = re.compile(
     r"\(?\s*(?:\\text\s*\{)?[\s(]*(?:with |where )?(?:the )?indices (?:are )?(?:taken )?"
     r"(?:cyclic(?:ally)?\)?\s*\}?|mod(?:ulo)?\s*\}?\s*\$?[A-Za-z]\b\$?\)?\}?)\s*\)?"
 )
+# As in "√xy" and "e^2x".
+_BARE_ROOT = re.compile(r"√\s*[^\W_][A-Za-zΑ-ω]")
+_BARE_EXPONENT = re.compile(r"(?<![A-Za-z])e\^-?[A-Za-z0-9][A-Za-df-z]")
 _IN_SUBSCRIPT = re.compile(r"_\s*\{?\s*(?:\\rm\s*)?$")
 _LOOK_BACK = 12
 
@@ -86,6 +94,12 @@ def tokenize(
     """With ``double_bars``, ``||`` may be a norm; without, it is two absolute values."""
     tokens = unwrap_lone_tokens(apply_fonts(_shallow(_scan(text, source)), apart))
     return split_digits(pair_bars(without_gaps(unbracket_conditions(tokens)), double_bars))
+
+
+def has_unknown_word(text: str) -> bool:
+    """Whether some run of three letters or more is no word of ours, and no product such as abc."""
+    runs = re.findall("[A-Za-z]{3,}", _KNOWN_WORDS.sub(" ", text))
+    return any("".join(sorted(run)) not in string.ascii_lowercase for run in runs)
 
 
 def _shallow(tokens: Iterable[Lexeme]) -> Iterator[Lexeme]:
@@ -101,7 +115,9 @@ def _shallow(tokens: Iterable[Lexeme]) -> Iterator[Lexeme]:
 
 
 def _scan(text: str, source: str) -> Iterator[Lexeme]:
-    offset, signs = 0, range(0)
+    """The tokens of the text, one after another, with no regard to brackets."""
+    _refuse_unclear_reach(text, source)
+    offset, signs, has_relation = 0, range(0), False
     modulo = _MODULO.search(text) if "indices" in text else None
     while match := _PIECE.match(text, offset):
         clock.remaining()
@@ -116,12 +132,31 @@ def _scan(text: str, source: str) -> Iterator[Lexeme]:
             continue
         if kind == "superscript":
             yield from superscript(match[kind], place)
-            continue
-        for token, word in _classify(kind, match[kind], place):
-            if token == "SET" and (sign := _SIGNED_SET.match(text, offset)):
-                word, signs = _signed_set(word, sign, place), range(sign.end(1), sign.end())
-            if token:
-                yield lexeme(token, word, place)
+        elif kind == "next_formula":
+            # "$x > 0$, $y > 0$" is two formulas, as at a wide space. "$x$, $y > 0$" is one.
+            if "," in match[kind]:
+                yield lexeme("_COMMA", ",", place)
+            if has_relation:
+                yield lexeme("GAP", "quad", place)
+            has_relation = False
+        else:
+            for token, word in _classify(kind, match[kind], place):
+                if token == "SET" and (sign := _SIGNED_SET.match(text, offset)):
+                    word, signs = _signed_set(word, sign, place), range(sign.end(1), sign.end())
+                has_relation = token == "RELATION" or (has_relation and token != "STOP")
+                if token:
+                    yield lexeme(token, word, place)
+
+
+def _refuse_unclear_reach(text: str, source: str) -> None:
+    """LaTeX gives a root or a power one symbol. Who types no LaTeX may mean all that follows."""
+    if match := _BARE_ROOT.search(text):
+        message = "this root may cover one symbol or more; add brackets"
+    elif not {"\\", "{"} & set(text) and (match := _BARE_EXPONENT.search(text)):
+        message = "this exponent may be one symbol or more; add brackets"
+    else:
+        return
+    raise InputError(message, Place(source, text, match.start()))
 
 
 def _signed_set(name: str, sign: re.Match[str], place: Place) -> str:

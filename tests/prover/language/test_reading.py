@@ -1,6 +1,7 @@
 """What statements are read as, and that no verdict rests on a misreading."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -75,12 +76,14 @@ def test_outside_statements_are_read_and_their_plain_form_reads_the_same(name):
         ("Var(X + w) == Var(X)", [], "w sequence", "w scalar"),
         ("max(x) <= 2*min(x)", ["u <= x <= 2*u"], "u sequence", "u scalar"),
         (r"\|x\|_\infty \le \|x\|_p", [], "p real", "p >= 1"),
+        (r"\epsilon^2 \le \epsilon", ["eps < 1"], "eps scalar", "eps == epsilon"),
+        (r"\sigma^2 \ge Var(X)", [], "sigma scalar", "sigma^2 == Var(X)"),
     ],
 )
 def test_a_verdict_that_rests_on_a_guess_is_refused_with_both_ways_out(
     statement, assume, wider, narrower
 ):
-    with pytest.raises(InputError, match=f"assume '{wider}' or '{narrower}'$"):
+    with pytest.raises(InputError, match=re.escape(f"assume '{wider}' or '{narrower}'") + "$"):
         prove(statement, assume)
     assert prove(statement, [*assume, wider]).verdict == "refuted"
     assert prove(statement, [*assume, narrower]).verdict == "proved"
@@ -118,6 +121,10 @@ def test_a_verdict_that_rests_on_a_guess_is_refused_with_both_ways_out(
         (r"x \le 1", [r"x \le 0,5"], "write 0.5"),
         (r"ab \le M^2", [r"m \le a, b \le M"], "two conditions or one"),
         ("sum(x_i*y_j) <= 1", [], "two indices"),
+        ("For $a > 0$ $a^2 > 0$", [], "operator at this gap"),
+        ("For $a > 0$, $a < b$, $c > 0$", [], "expected a colon"),
+        (r"x^p \ge 0 \text{ for real } x, p > 1", [], "found 'real'"),
+        ("2*x[i] <= 1 for i >= 2", [], "found 'for'"),
     ],
 )
 def test_what_has_two_readings_is_refused_with_its_cause(statement, assume, complaint):
