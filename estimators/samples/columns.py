@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
 
-from estimators.samples.numerals import MISSING, is_number, values_of
+from estimators.samples.numerals import MISSING, MOST_DIGITS, is_number, values_of
 from estimators.samples.options import quoted
 
 # With fewer rows, a run 1, 2, 3 or a lack of repeats is easily chance.
 ENOUGH_ROWS = 5
+# A trait of over this share of some names or lines is taken for theirs.
+MOST = 0.6
+# Names for counts that are too short to be sure of.
 SHORT = r"n|f|num|number|total(_abundance)?"
 # Names that any field of a record might have.
 VAGUE = r"(type|name|value|key|class|category|item)s?"
@@ -18,6 +21,7 @@ _PLACE = (
 )
 # Such a column may as well describe a site or a species, so it holds sites only if no other does.
 HABITAT = r"(habitat|biome|biotope|vegetation|land_?use)(_(type|name|id|code))?"
+# What a survey measures at a site, or of a find.
 _COVARIATE = (
     "year|month|day|date|time|timestamp|lat|latitude|lon|longitude|elevation|elev|altitude|depth"
     "|ph|temp|temperature|salinity|moisture|slope|aspect|area|height|richness|effort"
@@ -82,7 +86,9 @@ _BREAKDOWN = (
     r"|juv(enile)?|immature|young|larvae?|pupae?|nymph|chick|seedling|sapling|a?live|dead|unsexed)s?"
     r"|[mfj]"
 )
+# Such a column beside those of a wide table may or may not hold counts.
 MAY_BE_COVARIATE = rf"{MAY_BE_MEASURE}|[xy]|{_PLACE}|chr(om\w*)?|rep(licate)?|block|batch|visit"
+# How the names of sites and of labels look: "Plot 3" and "SRR123"; "OTU_3" and "Abies alba".
 _LOOKS = {
     Role.SITE: rf"(\w*[\W_])?({_PLACE}|trap)(\d+|[\W_].*)?|([SED]RR|GSM)\d+.*|.*\.bam",
     Role.LABEL: r"(z?otu|asv|sp|species|taxon|gene)[\W_]?\d+|ENS[A-Z]*\d{6}.*|(d|k|D_0)__.*"
@@ -97,6 +103,7 @@ def _words(name: str) -> str:
 
 
 def role_of(name: str) -> Role | None:
+    """What a column with this name is for, or None if the name isn't known."""
     words = _words(name)
     return next((role for role in Role if re.fullmatch(role.value, words)), None)
 
@@ -104,10 +111,16 @@ def role_of(name: str) -> Role | None:
 def look_like(names: Sequence[str]) -> Role | None:
     """SITE if most are like "Plot 3", LABEL if most are like "OTU_3" or "Abies alba"."""
     hits = {role: sum(bool(re.fullmatch(p, x, re.I)) for x in names) for role, p in _LOOKS.items()}
-    return next((role for role in hits if hits[role] > 0.6 * len(names)), None)
+    return next((role for role in hits if hits[role] > MOST * len(names)), None)
 
 
 class Column:
+    """A column's name, its first cells, and what these suggest.
+
+    The cells are ``numeric`` if most are numbers, ``whole`` if those are whole, and else ``text``,
+    unless all are empty. ``name`` is None if the table has no header.
+    """
+
     def __init__(self, index: int, name: str | None, cells: Sequence[str]) -> None:
         self.index, self.name, self.cells = index, name, cells
         # What a user types to name the column.
@@ -121,9 +134,9 @@ class Column:
         others = (values_of(text).values() for text in numbers if not text.isdecimal())
         self.whole = self.numeric and all(any(x == int(x) for x in xs) for xs in others)
         self.repeats = len(set(cells)) < len(cells)
-        is_plain = all(cell.isdecimal() and len(cell) < 19 for cell in set(cells))
+        is_plain = all(cell.isdecimal() and len(cell) <= MOST_DIGITS for cell in set(cells))
         self.integers = list(map(int, cells)) if is_plain else []
-        self.ascends = bool(self.integers[1:]) and self.integers == sorted(set(self.integers))
+        self.ascends = len(self.integers) > 1 and self.integers == sorted(set(self.integers))
         # 0, 1, 2, ... or 1, 2, 3, ..., like a rank. In a few rows, counts may do that by chance.
         fewest = ENOUGH_ROWS if index else 3
         self.numbers_rows = self.ascends and self.integers[-1] <= len(cells) >= fewest
@@ -135,6 +148,7 @@ class Column:
             self.role = None
 
     def is_named(self, pattern: str) -> bool:
+        """Whether the pattern matches its name, in lower case with underscores between words."""
         return bool(self.name and re.fullmatch(pattern, _words(self.name)))
 
     def splits(self, other: "Column") -> bool:
@@ -150,7 +164,7 @@ class Column:
     def may_group(self, label: "Column") -> bool:
         """Whether it may hold sites: not if it is an id, or a trait that only sorts the labels."""
         is_trait = self.is_named("group") and not self.splits(label)
-        is_telling = self.cells[ENOUGH_ROWS:] and len(set(self.cells)) > 1
+        is_telling = len(self.cells) > ENOUGH_ROWS and len(set(self.cells)) > 1
         return not (is_telling and (is_trait or not self.repeats))
 
     def __str__(self) -> str:
@@ -158,16 +172,19 @@ class Column:
 
 
 def columns_of(names: list[str], rows: Iterable[list[str]], width: int) -> list[Column]:
+    """The columns of these rows, each row cut or padded to the width."""
     padding = [""] * width
     cells, padded = zip(*((row + padding)[:width] for row in rows), strict=True), names + padding
     return [Column(i, padded[i] if names else None, column) for i, column in enumerate(cells)]
 
 
 def having(columns: Sequence[Column], *roles: Role) -> list[Column]:
+    """The columns that have one of the roles."""
     return [column for column in columns if column.role in roles]
 
 
 def lacking(columns: Sequence[Column], *roles: Role) -> list[Column]:
+    """The columns that have none of the roles."""
     return [column for column in columns if column.role not in roles]
 
 
@@ -189,4 +206,5 @@ def are_a_series(columns: Sequence[Column]) -> bool:
 
 
 def listed(columns: Sequence[Column]) -> str:
+    """Their names or positions, for a message."""
     return quoted(*(str(column.key) for column in columns), most=12)

@@ -15,8 +15,12 @@ from prover import InputError
 
 # DuckDB keeps 2,048 rows of every column at once, so wider tables are left to Python.
 _MOST_COLUMNS = 500
+# DuckDB numbers rows in parallel only once they are stored, which so few threads don't repay.
 _FEW_THREADS = 2
-_FIRST_DRAWS = 120_000  # They fit in the first row group of most Parquet files.
+# So many draws fit in the first row group of most Parquet files.
+_FIRST_DRAWS = 120_000
+# So many rows show whether DuckDB splits a text as Python does.
+_ROWS_COMPARED = 20
 _COUNTED = "CREATE OR REPLACE TABLE counted (site, label, n, first, times) AS"
 _NUMBER = "CREATE OR REPLACE VIEW draws AS SELECT label, row_number() OVER () - 1 AS rowid FROM"
 _STORE = "DROP VIEW draws; CREATE TABLE draws AS SELECT label FROM"
@@ -24,15 +28,14 @@ _LONG_LINES = f"new_line = '\\n', max_line_size = {1 << 26}, buffer_size = {1 <<
 
 
 def count_labels(database: Database, layout: Layout) -> None:
-    """Fills ``counted (site, label, n, first, times)``, with sites and labels as typed.
+    """Fills the table that ``Counted`` describes, with sites and labels as they were typed.
 
-    ``times`` is the number of rows. For weights, and for draws with no sites, ``first`` says where
-    the label first appears. Such draws also leave ``draws``, as far as the last new one.
+    A list of draws also leaves the relation ``draws``, numbered as far as the last new label.
     """
     grid, path = layout.table.grid, database.folder / "entries"
     for flaws, columns in (grid.unusable, layout.used), (grid.uncountable, layout.counts):
-        for index in flaws.keys() & {column.index for column in columns}:
-            raise InputError(flaws[index])
+        if flawed := flaws.keys() & {column.index for column in columns}:
+            raise InputError(flaws[min(flawed)])
     # A wide table's entries come by column and then by row, whichever way it runs.
     names = "label, site, n" if layout.kind == IN_ROWS else "site, label, n"
     side = layout.site if layout.kind == IN_ROWS else layout.label
@@ -48,28 +51,36 @@ def count_labels(database: Database, layout: Layout) -> None:
 
 
 def _group(database: Database, layout: Layout, relation: str) -> None:
-    site, keys = ("site", "site, label") if layout.has_sites else ("''", "label")
-    # Numbers group faster than their text, so labels become text afterwards.
-    if layout.counts or layout.site:
-        # Counting rows costs time, and with no other column a repeated label tells nothing.
-        times = "count(*)" if layout.free or layout.kind else "1"
-        n = "sum(n::DOUBLE), min(line::INT)" if layout.kind == WEIGHTS else "sum(n::INT8)::INT8, 0"
-        grouped = f"SELECT {site}, label::VARCHAR, {n}, {times} FROM {relation} GROUP BY {keys}"
-        database.all(f"{_COUNTED} {grouped}")
+    """Fills ``counted`` from SQL for entries with a ``site``, a ``label`` and a count ``n``."""
+    if not (layout.counts or layout.site):
+        _group_in_order(database, relation)
         return
+    site, keys = ("site", "site, label") if layout.has_sites else ("''", "label")
+    # Counting rows costs time, and with no other column a repeated label tells nothing.
+    times = "count(*)" if layout.free or layout.kind else "1"
+    n = "sum(n::DOUBLE), min(line::INT)" if layout.kind == WEIGHTS else "sum(n::INT8)::INT8, 0"
+    # Numbers group faster than their text, so labels become text afterwards.
+    grouped = f"SELECT {site}, label::VARCHAR, {n}, {times} FROM {relation} GROUP BY {keys}"
+    database.all(f"{_COUNTED} {grouped}")
+
+
+def _group_in_order(database: Database, relation: str) -> None:
+    """Counts a list of draws, and finds the first draw of each label.
+
+    Numbering rows is slow. If labels soon stop being new, it is enough to number the first rows.
+    """
     counted = f"{_COUNTED} SELECT '', label::VARCHAR, n, first, 1"
     firsts = "(SELECT label, count(*) AS n, min(rowid) + 1 AS first FROM draws GROUP BY label)"
-    # If labels soon stop being new, it is enough to number the first rows, and to count the rest.
-    joined = (
-        f"{counted} FROM (SELECT label, count(*) AS n FROM {relation} GROUP BY label) LEFT JOIN "
-        f"(SELECT label AS seen, first FROM early) ON label IS NOT DISTINCT FROM seen; "
-        "SELECT count(first) = count(*) FROM counted"
-    )
     early = f"{_NUMBER} {relation} LIMIT {_FIRST_DRAWS}; CREATE OR REPLACE TABLE early AS {firsts}"
-    ((last,),) = database.all(f"{early}; SELECT max(first) FROM early")
-    if (last or 0) < _FIRST_DRAWS // 2 and database.all(joined)[0][0]:
-        return
-    # DuckDB numbers rows in parallel only once they are stored, which two threads don't repay.
+    ((last_new,),) = database.all(f"{early}; SELECT max(first) FROM early")
+    if (last_new or 0) < _FIRST_DRAWS // 2:
+        ((all_are_early,),) = database.all(
+            f"{counted} FROM (SELECT label, count(*) AS n FROM {relation} GROUP BY label) "
+            "LEFT JOIN (SELECT label AS seen, first FROM early) "
+            "ON label IS NOT DISTINCT FROM seen; SELECT count(first) = count(*) FROM counted"
+        )
+        if all_are_early:
+            return
     is_serial = database.all("SELECT current_setting('threads')")[0][0] <= _FEW_THREADS
     database.all(f"{_NUMBER if is_serial else _STORE} {relation}; {counted} FROM {firsts}")
 
@@ -99,7 +110,7 @@ def _entries(layout: Layout, side: Column | None) -> Iterator[tuple[int, str, st
 
 
 def _direct_entries(database: Database, layout: Layout, side: Column | None) -> str | None:
-    """SQL for what ``_entries`` gives, if DuckDB can split the rows as ``Table.rows`` does."""
+    """SQL for the entries that ``_entries`` gives, or None if DuckDB might split rows otherwise."""
     table, grid, width = layout.table, layout.table.grid, layout.table.width
     if not grid.relation or width > _MOST_COLUMNS or layout.kind == WEIGHTS:
         return None
@@ -115,10 +126,12 @@ def _direct_entries(database: Database, layout: Layout, side: Column | None) -> 
         same = " AND ".join(f"""trim({trimmed(cell)}, '"') = {name}""" for cell, name in ends)
         tests.append(f"if(contains({', '.join(ends[1])}), NOT ({same}), true)")
     for (index, negated), values in table.filters.items():
-        tests.append(f"{trimmed(cells[index], '')} {'NOT ' * negated}IN ({literal(*values)})")
+        tests.append(
+            f"{trimmed(cells[index], '')} {'NOT IN' if negated else 'IN'} ({literal(*values)})"
+        )
     rows = f"{grid.relation(table.start - 1, width)} WHERE {' AND '.join(tests)}"
     if grid.separator:  # DuckDB may count the lines to skip in another way.
-        first = database.all(f"SELECT {', '.join(cells)} FROM {rows} LIMIT 20")
+        first = database.all(f"SELECT {', '.join(cells)} FROM {rows} LIMIT {_ROWS_COMPARED}")
         if not first or any(list(a) != b for a, (_, b) in zip(first, table.rows(), strict=False)):
             return None
     site = cells[layout.site.index] if layout.site else "''"

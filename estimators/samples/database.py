@@ -5,6 +5,7 @@ import os
 import tempfile
 import threading
 import weakref
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -12,11 +13,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
-from tqdm import tqdm
 
 from prover import InputError
 
 SPACES = " \t\r\n\xa0\u2009\u202f\u3000\ufeff"
+# With more labels than this, they stay on disk until they are asked for.
 MOST_IN_MEMORY = 200_000
 _SETTINGS = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 # Each thread needs its own buffers, and they share the memory limit.
@@ -24,10 +25,13 @@ _LIMITS = "SET memory_limit = '1GB'; SET threads = least(current_setting('thread
 
 
 class Database(NamedTuple):
+    """A connection, and the temporary folder that goes with it."""
+
     connection: duckdb.DuckDBPyConnection
     folder: Path
 
     def all(self, query: str) -> list[Any]:
+        """The rows of a query, or of the last of several."""
         return self.connection.execute(query).fetchall()
 
     def each(self, query: str) -> Iterator[Any]:
@@ -37,10 +41,12 @@ class Database(NamedTuple):
 
 @contextmanager
 def open_database(progress: bool = False) -> Iterator[Database]:
-    """With ``progress``, work that takes over a second shows a bar on standard error."""
+    """A new database, whose errors become InputError. With ``progress``, slow work shows a bar."""
     done = threading.Event()
 
     def draw() -> None:
+        from tqdm import tqdm
+
         form = "reading |{bar}| {elapsed}"
         with tqdm(total=100, bar_format=form, delay=1, miniters=0, leave=False) as bar:
             while not done.wait(0.2):
@@ -68,8 +74,10 @@ def keep_labels(database: Database, rows: int) -> Callable[[str], dict[str, int]
     """A function from a site in ``counted`` to its counts. Many labels wait for it on disk."""
     kept, order = "SELECT site, label, n::BIGINT AS n FROM counted WHERE n > 0", "n DESC, label"
     if rows <= MOST_IN_MEMORY:
-        query = f"SELECT site, map_from_entries(list((label, n) ORDER BY {order})) FROM ({kept})"
-        return dict(database.all(f"{query} GROUP BY site")).__getitem__
+        by_site = defaultdict[str, dict[str, int]](dict)
+        for site, label, n in database.all(f"{kept} ORDER BY {order}"):
+            by_site[site][label] = n
+        return by_site.__getitem__
     handle, name = tempfile.mkstemp(prefix="pegprover-", suffix=".parquet")
     os.close(handle)
     path, owner = Path(name), os.getpid()
@@ -100,7 +108,10 @@ def file_literal(*paths: Path) -> str:
 
 def csv_source(path: Path, width: int, delimiter: str, quotes: bool, more: str) -> str:
     """SQL for a file's cells as the text c0, c1, ..., with nothing detected."""
-    columns, quote = ", ".join(f"c{i}: 'VARCHAR'" for i in range(width)), literal('"' * quotes)
+    columns, quote = (
+        ", ".join(f"c{i}: 'VARCHAR'" for i in range(width)),
+        literal('"' if quotes else ""),
+    )
     return (
         f"read_csv({file_literal(path)}, auto_detect = false, header = false, {more}, "
         f"delim = {literal(delimiter)}, quote = {quote}, escape = {quote}, allow_quoted_nulls ="

@@ -70,7 +70,7 @@ SUMMARY_ROWS = (
     "N_noFeature N_unmapped N_multimapping N_ambiguous",
     "nT",
 )
-# Patterns for the first rows of a text, with tabs between cells.
+# How a text that holds no counts begins, with tabs between its cells, and what to say of it.
 _NOT_COUNTS = {
     r"\A(```|(.*\n){0,2}[-+:\t ]*---[-+:\t |]*$)": "it has borders, as Markdown, psql and MySQL "
     f"draw them: delete them or export CSV, or give {spell(separator='none')} for a list",
@@ -87,15 +87,19 @@ def format_of(rows: dict[int, list[str]], options: Options) -> tuple[Format | No
     """The format of these first rows, by line, and its header's line. Stored names are line 0."""
     text = "\n".join("\t".join(cells).rstrip() for cells in rows.values())
     for known in FORMATS:
-        if known.row and re.match(known.row + "$", text, re.M):
-            return known, None
-        for line, cells in () if known.row or options.header is False else rows.items():
-            if all(any(matches(p, cell) for cell in cells) for p in known.header.split()):
-                return known, line
-    for pattern in (p for p in _NOT_COUNTS if 0 not in rows and re.search(p, text, re.I | re.M)):
-        raise InputError(_NOT_COUNTS[pattern])
+        if known.row:
+            if re.match(known.row + "$", text, re.M):
+                return known, None
+        elif options.header is not False:
+            for line, cells in rows.items():
+                if all(any(matches(p, cell) for cell in cells) for p in known.header.split()):
+                    return known, line
+    for pattern, complaint in _NOT_COUNTS.items():
+        if 0 not in rows and re.search(pattern, text, re.I | re.M):
+            raise InputError(complaint)
     return None, None
 
 
 def matches(pattern: str, name: str) -> bool:
+    """Whether a format's pattern matches a column's name, in any case and with _ for a space."""
     return bool(re.fullmatch(pattern, name.replace(" ", "_"), re.I))

@@ -10,8 +10,11 @@ from estimators.samples.tally import whole
 from prover import InputError
 
 MISSING = re.compile(r"|n/?a|nan|null|none|[-+]?inf(inity)?|[-–—?.]+|#n/a|#[a-z/0]+[!?]", re.I)
+# A number with a remark, such as "about 5", ">100" or "12?".
 _ATTEMPT = re.compile(r"(about|approx\.?|ca?\.|[<>~≈])? ?-?[\d.,]+ ?[a-z+*?]{0,3}", re.I)
+# Digits in groups of three, or in the Indian way. G stands for the mark between groups.
 _WHOLE_PART = r"\d*|[1-9]\d{0,2}(?:[ '’_G]\d{3})+|[1-9]\d?(?:G\d\d)+G\d{3}"
+# By decimal mark, a pattern whose groups are the whole part, the decimals and the exponent.
 _FORMS = {
     mark: re.compile(
         rf"([-+]?(?=[{mark}]?\d)(?:{_WHOLE_PART.replace('G', re.escape(group))}))"
@@ -19,7 +22,15 @@ _FORMS = {
     )
     for mark, group in (".,", ",.")
 }
+_PLAIN_DECIMAL = re.compile(r"[0-9]{1,20}\.[0-9]{1,30}|[0-9](\.[0-9]{1,30})?[eE][-+]?[0-9]{1,2}")
+# Rounded shares add up to their total within this part of it.
+ROUNDING = 0.02
+# Longer text is no number, which keeps exact arithmetic on it quick.
 _LONGEST = 400
+# A whole number of up to so many digits fits in 64 bits.
+MOST_DIGITS = 18
+# Weights up to this can be added without overflow.
+_LARGEST_WEIGHT = 1e300
 
 
 def values_of(text: str, marks: str = ".,") -> dict[str, Fraction]:
@@ -44,30 +55,41 @@ def is_number(text: str) -> bool:
 
 
 def is_word(text: str) -> bool:
-    """Not a number, and not a failed try at one, such as "n/a" or "about 5"."""
+    """Whether it is neither a number nor a failed try at one, such as "n/a" or "about 5"."""
     return not (is_number(text) or MISSING.fullmatch(text) or _ATTEMPT.fullmatch(text))
 
 
 def number_reader(
     cells: Collection[str], decimal: str | None, separator: str | None, is_weight: bool = False
 ) -> Callable[[str], float]:
-    """Reads counts or weights with the decimal mark that was given, or that the cells agree on."""
+    """A function from a cell to its count or weight, which raises InputError for any other text.
+
+    It uses the ``decimal`` mark that was given, or else the one that ``cells`` agree on.
+    """
     readings = (values_of(cell) for cell in cells if "." in cell or "," in cell)
     marks = "".join({mark for values in readings if len(values) == 1 for mark in values})
-    marks = decimal or (marks if len(marks) == 1 else ".," if separator else ".")
+    if decimal:
+        marks = decimal
+    elif len(marks) != 1:
+        marks = ".," if separator else "."  # Only text is typed with either mark.
     # The count 1,200 and the weight 1.200 are read the English way, unless between semicolons.
     name, english = ("weight", ".") if is_weight else ("count", ",")
     has_percents = is_weight and any("%" in cell for cell in cells)
+    takes_floats = is_weight and marks == "." and not has_percents
 
     def read(text: str) -> float:
-        if len(text) < 19 and text.isdecimal() and not has_percents:
+        if len(text) <= MOST_DIGITS and text.isdecimal() and not has_percents:
             return int(text)
+        # Exact fractions are slow, and a plain decimal weight has the same nearest float.
+        if takes_floats and _PLAIN_DECIMAL.fullmatch(text):
+            return float(text)
         values, it = list(values_of(text, marks).values()), f"the {name} {quoted(text)}"
         if not values:
             raise InputError(f"{it} is not a number" if text.strip() else f"the {name} is empty")
         if len(set(values)) > 1 and (separator == ";" or english not in text):
             raise doubt(f"in {it}, the mark may be for decimals or thousands", decimal=(".", ","))
-        if is_weight and not 0 <= values[0] <= (1 if has_percents and "%" not in text else 1e300):
+        most = 1 if has_percents and "%" not in text else _LARGEST_WEIGHT
+        if is_weight and not 0 <= values[0] <= most:
             raise InputError(f"{it} is negative, too large, or lacks the % sign that others have")
         if "%" in text and not is_weight:
             raise InputError(f"{it} is no count: proportions have lost the sample size")

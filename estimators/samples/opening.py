@@ -9,8 +9,9 @@ from typing import Any, cast
 
 from xopen import xopen
 
-from estimators.samples import grid, text
+from estimators.samples import json_files, text, typed_files, workbooks
 from estimators.samples.database import Database
+from estimators.samples.grid import Grid
 from estimators.samples.options import Options, spell
 from prover import InputError
 
@@ -20,10 +21,10 @@ _JSON = rb'(\xef\xbb\xbf)?\s*((\[\s*)?\{\s*"[^"\n]*"\s*:|\[\r?\n[ \t]+["\d\[])'
 _R = rb"RD[AX]\d\n|X\n\0| *\[1\] |(\S*\r?\n.*|.*[^\d\s].*(?!.*\n.*\n *\d)) \r?\n( *\d+ ){2,}\r?\n"
 # By its signature, a kind of file and its reader, or else how to convert it.
 _KINDS: dict[bytes, tuple[str, Any]] = {
-    rb"PAR1\x15": ("Parquet", grid.parquet),
-    rb"\x93NUMPY": ("a NumPy array", grid.npy),
-    rb"%%MatrixMarket": ("Matrix Market", grid.matrix_market),
-    _JSON: ("JSON", grid.records),
+    rb"PAR1\x15": ("Parquet", typed_files.parquet),
+    rb"\x93NUMPY": ("a NumPy array", typed_files.npy),
+    rb"%%MatrixMarket": ("Matrix Market", typed_files.matrix_market),
+    _JSON: ("JSON", json_files.records),
     rb"\x89HDF": ("HDF5", "convert a BIOM table with `biom convert --to-json`, or export CSV"),
     rb"\xd0\xcf\x11\xe0": ("an old or locked Excel file", "save it as xlsx, with no password"),
     _R: ("R's own file or printout", f"use write.csv, or {spell(separator='none')} for a list"),
@@ -33,24 +34,24 @@ _KINDS: dict[bytes, tuple[str, Any]] = {
 }
 
 
-def open_grid(name: str, options: Options, database: Database) -> grid.Grid:
+def open_grid(name: str, options: Options, database: Database) -> Grid:
     """The cells of a file, a folder of Parquet parts, or standard input for "-"."""
     path, kind = Path(name).absolute(), "a file, or a folder of Parquet parts"
     try:
         if name != "-" and path.is_dir():
-            return grid.parquet(path, database)
+            return typed_files.parquet(path, database)
         with (path := _uncompressed(name, path, database.folder / "input")).open("rb") as file:
             start = file.read(512)
         if start.startswith(b"PK\x03\x04"):
             kind = "an xlsx workbook (unpack any other zip)"
-            return grid.workbook(path, options)
+            return workbooks.workbook(path, options)
         is_json = re.search(rf"\.(ndjson|jsonl?){COMPRESSED}", name, re.I)
         signature = next((s for s in _KINDS if re.match(s, start)), _JSON if is_json else None)
         if signature and options.separator != "none":
             kind, read = _KINDS[signature]
             if isinstance(read, str):
                 raise InputError(f"it is {kind}: {read}")
-            return cast(grid.Grid, read(path, database))
+            return cast(Grid, read(path, database))
     except InputError:
         raise
     except Exception as error:  # On a damaged file, each library raises whatever its parsers do.

@@ -13,8 +13,11 @@ FINGERPRINT, IN_ROWS, IN_COLUMNS = "fingerprint", "sites-in-rows", "sites-in-col
 LAYOUTS = ("draws", "counts", FINGERPRINT, "long", IN_ROWS, IN_COLUMNS)
 # Only read_weights has this layout.
 WEIGHTS = "weights"
+# In these layouts the numbers count no draws, so none is a total by chance and no row may repeat.
+NOT_OF_DRAWS = FINGERPRINT, WEIGHTS
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", " ": "space"}
 _SEPARATOR = r'[^"\n\r\0]|none|(first-|last-)?space'
+# The column, a "!" if the condition is negated, and the value.
 CONDITION = re.compile(r"\s*([^=]*?)\s*(?<![<>])(!?)=\s*(.*?)\s*\Z", re.S)
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -48,9 +51,10 @@ class Options:
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
+        """The options for keyword arguments, where one value may stand for a list of one."""
         known = [field.name for field in fields(cls)]
-        for name in given.keys() - known:
-            raise InputError(f"there is no option {name!r}; there are {', '.join(known)}")
+        if unknown := given.keys() - known:
+            raise InputError(f"there is no option {min(unknown)!r}; there are {', '.join(known)}")
         values = {name: value for name, value in given.items() if value is not None}
         for name in {"site", "sheet", "separator", "encoding"} & values.keys():
             values[name] = str(values[name])
@@ -89,8 +93,9 @@ def spell(**options: object) -> str:
     spelled = []
     for name, values in options.items():
         for value in values if isinstance(values, tuple) else [values]:
-            flag = f"--{'no-' * (value is False)}{name.replace('_', '-')}"
-            flag += "" if value is ... or isinstance(value, bool) else f" {shlex.quote(str(value))}"
+            flag = ("--no-" if value is False else "--") + name.replace("_", "-")
+            if value is not ... and not isinstance(value, bool):
+                flag += f" {shlex.quote(str(value))}"
             spelled.append(f"{flag} ({name}={'' if value is ... else repr(value)})")
     return " or ".join(spelled)
 

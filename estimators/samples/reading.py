@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from estimators.samples.columns import Role, having
+from estimators.samples.counted import Counted
 from estimators.samples.counting import count_labels
 from estimators.samples.database import Database, keep_labels, open_database
 from estimators.samples.layout import Layout
@@ -23,7 +24,7 @@ from estimators.samples.options import FINGERPRINT, WEIGHTS, Options, Paths, dou
 from estimators.samples.sample import Sample
 from estimators.samples.table import Table
 from estimators.samples.tally import Tally, of_counts, of_fingerprint
-from estimators.samples.tidying import Tidying
+from estimators.samples.tidying import tidy
 from prover import InputError
 
 
@@ -44,12 +45,13 @@ def read_weights(path: str | os.PathLike[str], **options: Any) -> Weights:
     with _opened(path, given) as (database, layout):
         if len(layout.table.columns) < 2 or layout.site or having(layout.free, Role.LABELS_SEEN):
             raise InputError("expected a column of labels and one of weights")
-        named = having(layout.free, Role.WEIGHT)
-        layout.kind, layout.counts = "counts", layout.counts or named * (len(named) == 1)
+        if not layout.counts and len(named := having(layout.free, Role.WEIGHT)) == 1:
+            layout.counts = named
+        # Weights stand where counts would.
+        layout.kind = "counts"
         layout.complete()
         layout.kind = WEIGHTS
-        count_labels(database, layout)
-        notes = Tidying(database, layout).run()
+        notes = _count(database, layout)
         weights = Weights(database.all("SELECT label, n FROM counted ORDER BY first"))
         if not any(weights.values()):
             raise InputError("every weight is 0")
@@ -59,7 +61,7 @@ def read_weights(path: str | os.PathLike[str], **options: Any) -> Weights:
 
 @contextmanager
 def _opened(path: object, options: Options) -> Iterator[tuple[Database, Layout]]:
-    """Errors raised inside get the file's name."""
+    """A database and the file's layout so far. Errors raised inside get the file's name."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"expected a path, not {type(path).__name__}")
     name = os.fsdecode(path)
@@ -91,37 +93,59 @@ def read_sites(paths: Paths, options: Options) -> dict[str, Sample]:
 
 
 def _of_file(path: object, options: Options, prefix: str = "") -> dict[str, Sample]:
+    """The samples of one file by site. ``prefix`` begins the sentence on how it was read."""
     with _opened(path, options) as (database, layout):
         layout.complete()
         if options.site is not None and not layout.has_sites:
             raise doubt("it has no sites, unless a column is named for them", site_column=...)
-        count_labels(database, layout)
-        notes = Tidying(database, layout).run()
+        notes = _count(database, layout)
         if layout.kind == FINGERPRINT:
             return {"": Sample._of(_fingerprint(database, layout), prefix + layout.reading(notes))}
         if options.pool and layout.has_sites:
             notes.append("pooled the sites")
             pooled = "SELECT '' AS site, label, sum(n) AS n FROM counted GROUP BY label"
             database.all(f"CREATE OR REPLACE TABLE counted AS {pooled}")
-        seen: dict[str, dict[int, int]] = defaultdict(dict)
-        for site, n, labels in database.all("SELECT site, n, count(*) FROM counted GROUP BY ALL"):
-            seen[site].update({n: labels} if n else {})
-        if not (sites := sorted((site for site in seen if seen[site]), key=_natural)):
+
+        fingerprints = _fingerprints(database)
+        if not (sites := [site for site, found in fingerprints.items() if found]):
             raise InputError("the sample is empty: no label has a count above 0")
-        if empty := sorted((site for site in seen if site and not seen[site]), key=_natural):
+        if empty := [site for site, found in fingerprints.items() if site and not found]:
             notes.append(f"left out sites with no draws: {quoted(*empty)}")
         sites = _chosen(sites, options)
-        notes += [] if options.site is None else [f"took the site {quoted(*sites)}"]
-        found, firsts = None, "SELECT first::INT8, n::INT8 FROM counted"
-        if not (layout.counts or layout.site):
-            found = np.array(list(database.connection.execute(firsts).fetchnumpy().values()))
-        counts_at = keep_labels(database, sum(sum(site.values()) for site in seen.values()))
+        if options.site is not None:
+            notes.append(f"took the site {quoted(*sites)}")
+
+        firsts = None
+        if not (layout.counts or layout.site):  # Only a list of draws has an order.
+            found = database.connection.execute("SELECT first::INT8, n::INT8 FROM counted")
+            firsts = np.array(list(found.fetchnumpy().values()))
+        counts_at = keep_labels(database, sum(sum(x.values()) for x in fingerprints.values()))
         reading = prefix + layout.reading(notes)
-        return {s: Sample._of((seen[s], partial(counts_at, s)), reading, found) for s in sites}
+        return {
+            site: Sample._of((fingerprints[site], partial(counts_at, site)), reading, firsts)
+            for site in sites
+        }
+
+
+def _count(database: Database, layout: Layout) -> list[str]:
+    """Fills and tidies the table ``counted``, and returns the notes on what was changed."""
+    count_labels(database, layout)
+    tidy(counted := Counted(database, layout))
+    return counted.notes
+
+
+def _fingerprints(database: Database) -> dict[str, dict[int, int]]:
+    """The fingerprint of each site in ``counted``, in natural order. It is empty with no draws."""
+    found: dict[str, dict[int, int]] = {}
+    for site, n, labels in database.all("SELECT site, n, count(*) FROM counted GROUP BY ALL"):
+        fingerprint = found.setdefault(site, {})
+        if n:
+            fingerprint[n] = labels
+    return {site: found[site] for site in sorted(found, key=_natural)}
 
 
 def _fingerprint(database: Database, layout: Layout) -> Tally:
-    """The labels in ``counted`` are the fingerprint's counts, still as text."""
+    """The tally of a file that is a fingerprint, whose counts are the labels in ``counted``."""
     rows, fingerprint = dict(database.all("SELECT label, n FROM counted")), Counter[int]()
     read = number_reader(rows, layout.options.decimal, layout.table.grid.separator)
     for text, labels in rows.items():
@@ -133,6 +157,7 @@ def _fingerprint(database: Database, layout: Layout) -> Tally:
 
 
 def _chosen(sites: list[str], options: Options) -> list[str]:
+    """All the sites, or just the one that the option ``site`` names."""
     if options.site is None:
         return sites
     name = unicodedata.normalize("NFC", options.site).strip()
@@ -143,5 +168,5 @@ def _chosen(sites: list[str], options: Options) -> list[str]:
 
 
 def _natural(name: str) -> tuple[list[str], str]:
-    """Plot 2 comes before plot 10."""
+    """A key that sorts "plot 2" before "plot 10"."""
     return [p.zfill(20) if p.isdecimal() else p for p in re.split(r"(\d+)", name)], name

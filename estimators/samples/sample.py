@@ -84,6 +84,7 @@ class Sample:
 
     @classmethod
     def _of(cls, counted: tally.Tally, reading: str = "", firsts: Ints | None = None) -> Self:
+        """The sample with this tally. ``firsts`` is ``discoveries`` in any order."""
         fingerprint, load = MappingProxyType(dict(sorted(counted[0].items()))), counted[1]
         if not (n := sum(count * labels for count, labels in fingerprint.items())):
             raise InputError("the sample is empty")

@@ -61,6 +61,7 @@ def _coded(draws: Any) -> tuple[NDArray[Any], Any] | None:
 
 
 def _of_codes(codes: NDArray[Any], labels: Any) -> tuple[Tally, Ints]:
+    """What ``of_draws`` returns, for draws that are given as indices into ``labels``."""
     counts = np.bincount(codes.astype(np.intp, copy=False))
     used, firsts = np.flatnonzero(counts), np.full(len(counts), len(codes))
     for start in range(0, len(codes), step := max(_CHUNK, len(counts))):
@@ -76,7 +77,7 @@ def _of_codes(codes: NDArray[Any], labels: Any) -> tuple[Tally, Ints]:
 
 
 def _of_stream(draws: Iterable[Hashable]) -> tuple[Tally, Ints]:
-    """Any labels, a chunk at a time, so that the draws need not fit in memory."""
+    """What ``of_draws`` returns, for any iterable. The draws need not fit in memory."""
     counter, firsts, done = Counter[Hashable](), list[int](), 0
     stream = iter(draws.tolist() if isinstance(draws, np.ndarray) else draws)
     while chunk := list(islice(stream, _CHUNK)):
@@ -108,6 +109,7 @@ def of_counts(counts: Any) -> Tally:
 
 
 def of_fingerprint(fingerprint: Any) -> Tally:
+    """The tally of a mapping from a count to the number of labels that have it."""
     if not hasattr(fingerprint, "items") or getattr(fingerprint, "ndim", 1) != 1:
         raise InputError(f"expected a mapping {{count: labels}}, not {type(fingerprint).__name__}")
     total = Counter[int]()
@@ -159,6 +161,7 @@ def _plain(value: Any) -> Any:
 
 
 def _checked(label: Any) -> Any:
+    """The label as a plain value. Raises InputError if it is a missing one."""
     # Only NaN differs from itself. pandas.NA has no truth value.
     if label is None or type(label).__name__ == "NAType" or label != label:
         raise InputError(f"a label is missing ({label!r}): drop such draws, or name them")

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from estimators.samples.columns import role_of
+from estimators.samples.columns import ENOUGH_ROWS, MOST, role_of
 from estimators.samples.database import csv_source
 from estimators.samples.grid import Grid, Row, head_of
 from estimators.samples.numerals import is_number
@@ -22,7 +22,7 @@ from prover import InputError
 # A header of 100,000 sequences fits, and a file with no line ends is refused early.
 LONGEST_LINE = 50_000_000
 _DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
-# Both Python and DuckDB match these.
+# The ways to split a line that are no single character. Both Python and DuckDB match these.
 _PATTERNS = {
     "none": "(.+)",
     "uniq": r"^ *(\S*) ?(.*)",
@@ -34,12 +34,15 @@ _MOST_WORDS = 7
 
 
 class Dialect(NamedTuple):
+    """How lines split into cells: at one character, at "space", or by a named pattern."""
+
     separator: str
     quotes: bool = False
     # Whether spaces may stand before a quote.
     padded: bool = False
 
     def rows(self, lines: Iterable[str]) -> Iterator[Row]:
+        """Each row's first line and its cells. A quoted cell may span lines."""
         if pattern := _PATTERNS.get(self.separator):
             for i, match in enumerate(map(re.compile(pattern).search, lines), 1):
                 yield i, list(match.groups("")) if match else []
@@ -67,6 +70,7 @@ class Dialect(NamedTuple):
 
 
 def read(path: Path, encoding: str, options: Options, named_as_table: bool) -> Grid:
+    """The grid of a text file, split as the options say or as its first lines suggest."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     lines = partial(_lines, path, encoding, options.skip)
     head = [f"{text}\n" for (text,) in head_of(Dialect("none").rows(lines()), spaces="").values()]
@@ -81,7 +85,7 @@ def read(path: Path, encoding: str, options: Options, named_as_table: bool) -> G
 
 
 def _lines(path: Path, encoding: str, skip: int) -> Iterator[str]:
-    """Skipped lines read as empty, which keeps the line numbers."""
+    """The lines of a file. The first ``skip`` read as empty, which keeps the lines' numbers."""
     advice = f"for text in another encoding, name it with {spell(encoding=...)}"
     try:
         with path.open(encoding=encoding) as file:
@@ -98,28 +102,37 @@ def _lines(path: Path, encoding: str, skip: int) -> Iterator[str]:
 
 
 def _dialect(head: Sequence[str], separator: str | None, named_as_table: bool) -> Dialect:
-    """``head`` is the first lines that aren't empty. What nothing splits into a table is a list."""
+    """The dialect of a given separator, or else the one that makes the best table of ``head``.
+
+    ``head`` is the first lines that aren't empty. What nothing splits into a table is a list.
+    """
     if separator is not None:
         return Dialect(separator) if separator in _PATTERNS else _delimited(head, separator)
-    # uniq -c pads counts to 7 places, or to 4 on BSD, and puts one space after them.
-    counts = [re.match(r"( *)\d+(?= (?! +\d+$)|$)", line) for line in head]
-    widths = {match.end() for match in counts if match and match[1]}
-    if all(counts) and widths in ({4}, {7}) and any(len(line.split()) > 1 for line in head):
+    if _is_from_uniq(head):
         return Dialect("uniq")
     lines = [line for line in head if not re.match("#[ #]", line)] or head
+    # For each dialect that gives a table: how regular that is, and whether it ends in numbers.
     fits = {}
     for dialect in (_delimited(lines, d) for d in _DELIMITERS if any(d in s for s in lines)):
         rows = _cells(dialect, lines)
         split = [row for row in rows if len(row) > 1]
         filled = [row for row in split if sum(map(bool, row)) > 1]
-        has_header = any(len(list(filter(role_of, row))) > 1 for row in filled[:5])
+        has_header = any(len(list(filter(role_of, row))) > 1 for row in filled[:ENOUGH_ROWS])
         if len(split) == len(rows) > 1 or 2 * len(filled) > len(rows) or has_header:
             usual = max(Counter(map(len, split)).values())
             fits[dialect] = usual / len(rows), any(map(is_number, split[-1]))
     return max(fits, key=lambda dialect: fits[dialect]) if fits else _spaced(lines, named_as_table)
 
 
+def _is_from_uniq(lines: Sequence[str]) -> bool:
+    """uniq -c pads its counts to 7 places, or to 4 on BSD, and puts one space after them."""
+    counts = [re.match(r"( *)\d+(?= (?! +\d+$)|$)", line) for line in lines]
+    widths = {match.end() for match in counts if match and match[1]}
+    return all(counts) and widths in ({4}, {7}) and any(len(line.split()) > 1 for line in lines)
+
+
 def _delimited(lines: Sequence[str], delimiter: str) -> Dialect:
+    """The dialect with this delimiter, and with quotes unless the lines show them to be data."""
     padded = any(re.search(f'{re.escape(delimiter)} +"[^"]*"', line) for line in lines)
     with_quotes, bare = Dialect(delimiter, True, padded or delimiter == "space"), Dialect(delimiter)
     if delimiter == "space" or not any('"' in line for line in lines):
@@ -131,10 +144,13 @@ def _delimited(lines: Sequence[str], delimiter: str) -> Dialect:
 
 
 def _spaced(lines: Sequence[str], named_as_table: bool) -> Dialect:
-    """Spaces split a table only on evidence: numbers at one end, quotes, or known names."""
+    """The dialect of lines with no delimiter: a table split by spaces, or a list.
+
+    Spaces split a table only on evidence: numbers at one end, quotes, or known names.
+    """
     words = [line.split() for line in lines[1:] or lines]
     ends = [[len(row) > 1 and is_number(row[i]) for row in words] for i in (0, -1)]
-    begin, end = (sum(numbers) > 0.6 * len(words) for numbers in ends)
+    begin, end = (sum(numbers) > MOST * len(words) for numbers in ends)
     opened = [line.startswith('"') for line in lines]
     if len(rows := _cells(spaces := _delimited(lines, "space"), lines)) == len(lines):
         # Row names have no heading. R's write.table quotes them, and R and pandas print a blank.
