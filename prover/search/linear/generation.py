@@ -25,6 +25,10 @@ class Generation:
         self._matrix, self._moves, self._first = matrix, moves, matrix.shape[1] - len(moves)
         self._chosen = np.concatenate([np.ones(self._first, dtype=bool), moves.likely()])
 
+    def with_detours(self, costs: Floats) -> Floats:
+        """Costs that favour steps of three pegs, with which both solver and proof are quicker."""
+        return costs + np.pad(self._moves.detours(), (self._first, 0))
+
     def nearest(
         self, target: Floats, costs: Floats, free: Mask | None = None, *, hasty: bool = False
     ) -> tuple[Floats, Floats]:

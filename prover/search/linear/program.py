@@ -107,6 +107,7 @@ class Program:
         if any_will_do and len(self) <= _ONE_STEP:
             x = np.ones(len(self))
         elif any_will_do and self._generation:
+            costs = self._generation.with_detours(costs)
             small = costs * (_TIE_BREAK / costs.max())
             x, self._ray = self._generation.nearest(self.rough_target, small, hasty=True)
             x = None if self._ray.any() else x
