@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from operator import gt, lt
 
 import numpy as np
 
@@ -131,15 +130,15 @@ class Board:
     ) -> tuple[list[Reduced], list[Reduced]]:
         """Add every column but the transport's, and return its sinks and sources."""
         wanted = wanted + [exponents(quotient(link.upper, link.lower)) for link in links]
-        sinks, sources = (
-            [
-                atom
-                for atom in dict.fromkeys(a for w in wanted for a, e in w.items() if side(e, 0))
-                if is_reduced(atom, "sum", "E", "max", "min") and not atom.signed
-            ]
-            for side in (gt, lt)
-        )
-        sums = [atom for atom in sources if is_reduced(atom, "sum", "E")]
+        powers = [
+            (atom, power)
+            for product in wanted
+            for atom, power in product.items()
+            if is_reduced(atom, "sum", "E", "max", "min") and not atom.signed
+        ]
+        # The steps bound a minimum from below, so it is a sink where it stands on the larger side.
+        sinks = list(dict.fromkeys(a for a, e in powers if (e < 0 if a.kind == "min" else e > 0)))
+        sums = list(dict.fromkeys(a for a, e in powers if a.kind in ("sum", "E") and e < 0))
         entry_links = [link for link in links if link.ratio.varies]
         if self.knowledge.sum_kind == "E":
             sinks.append(UNIT_EXPECTATION)

@@ -8,8 +8,10 @@ import pytest
 from generators import board_of_size, lost_board, rows_as_text, won_board
 from oracle import confirm_refutation
 
-from prover import check, prove
+from prover import Result, check, prove
+from prover.language.reading import read
 from prover.matrices import echelon
+from prover.search.decide import decide
 from prover.search.linear import program, solver
 from prover.search.linear.refinement import refine
 from prover.search.linear.simplex import Feasible, solve_equations
@@ -92,6 +94,20 @@ def test_a_product_is_decided_however_it_is_written(statement, verdict):
     result = check(prove(statement).to_json())
     assert result.verdict == verdict
     if result.counterexample:
+        confirm_refutation(result, statement)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_board_decides_a_product_with_minima_and_maxima(seed):
+    rng, factors, degree = random.Random(seed), [], 0
+    for kind in ["min", *rng.choices(["sum", "sum", "max"], k=3)]:
+        inner, outer = rng.choice([-2, -1, 1, 2, 3]), Fraction(rng.choice([-2, 1, 2, 5]), 3)
+        factors.append(f"{kind}(x^({inner}))^({outer})")
+        degree += inner * outer
+    statement = f"{' * '.join(factors)} >= {rng.choice(['min', 'max'])}(x)^({degree})"
+    result = Result(decide(read(statement, []).statement, thorough=False))
+    assert result.verdict != "unknown"
+    if not result:
         confirm_refutation(result, statement)
 
 
