@@ -17,7 +17,8 @@ from prover.kernel.context import Context
 from prover.kernel.ratios import fixed
 from prover.kernel.rules.substitution import rewritten, values_from
 from prover.kernel.terms import Term
-from prover.render.game import Axes, Point
+from prover.render.boards import Axes
+from prover.render.game import Point
 
 
 @dataclass(frozen=True)

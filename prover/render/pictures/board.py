@@ -96,7 +96,7 @@ def position(point: Point) -> str:
 
 
 def _points(game: Game) -> list[Point]:
-    moved = [peg[0] for move in game.moves for peg in (*move.taken, move.put) if peg]
+    moved = [point for move in game.moves for point in move.points]
     return list(dict.fromkeys([*game.start, *moved]))
 
 

@@ -58,8 +58,8 @@ def _across(graph: "nx.DiGraph[str]", labels: Labels, caption: str) -> Scene:
             boxes[node] = scene.write(centre, labels[node])
         left += width + _GAP
     for first, second in ((boxes[a], boxes[b]) for a, b in graph.edges):
-        start = (first.centre[0] + first.width / 2, first.centre[1])
-        end = (second.centre[0] - second.width / 2, second.centre[1])
+        start = (first.x + first.width / 2, first.y)
+        end = (second.x - second.width / 2, second.y)
         scene.stroke(Stroke(start, end, "faint", arrow=True), (2, 2))
     return scene
 

@@ -5,7 +5,8 @@ from typing import Literal
 
 from prover.kernel.certificate import Cases, Outcome, Proof
 from prover.render.arrows import arrow_game
-from prover.render.game import games
+from prover.render.boards import games
+from prover.render.game import Game
 from prover.render.pictures.arrows import arrow_panels
 from prover.render.pictures.board import panels, plane
 from prover.render.pictures.derivation import derivation_panels
@@ -23,15 +24,18 @@ class Picture:
 
 
 def scenes(outcome: Outcome) -> list[Scene]:
-    return picture(outcome).scenes
+    """The panels of the result's picture."""
+    return picture(outcome, games(outcome)).scenes
 
 
-def picture(outcome: Outcome, *, won: bool = False, narrow: bool = False) -> Picture:
-    """The boards if each fits a plane, or else the derivation graph of a proof.
+def picture(
+    outcome: Outcome, played: list[Game], *, won: bool = False, narrow: bool = False
+) -> Picture:
+    """The outcome's games, ``played``, if each fits a plane; or else the graph of a proof's steps.
 
     With ``won``, a single game ends in its empty board. ``narrow`` panels fit a phone.
     """
-    found = [(game, plane(game)) for game in games(outcome)]
+    found = [(game, plane(game)) for game in played]
     if found and all(coordinates is not None for _, coordinates in found):
         first, won = found[0][0], won and len(found) == 1
         boards = [x for game, at in found for x in panels(game, at or [], won=won, narrow=narrow)]

@@ -1,11 +1,9 @@
 """A picture as plain shapes, so that SVG and TikZ show the same thing. y grows downward."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count, product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Place = tuple[float, float]
 Ink = Literal["plain", "faint", "positive", "negative", "move"]
@@ -20,10 +18,23 @@ COLOURS: dict[Ink, str] = {
 LINE_HEIGHT = 15.0
 # The width of a scene that a phone shows at about its own size.
 NARROW = 300
-_NEAR = 20
-_SQUARE = 24
 # Of an average character, on the wide side for the fonts of both formats.
 _CHARACTER = 7.3
+# The narrow and the wide characters, against that.
+_WIDTHS = dict.fromkeys(" \N{NO-BREAK SPACE},.()/:;il", 0.6) | dict.fromkeys("+-=MWmw~", 1.3)
+
+# Labels are tried on rings around their anchor: above, below, beside, and then in between.
+_NEAREST, _BETWEEN_RINGS = 9, 7
+_DIRECTIONS = [
+    (math.cos(sixteenths * math.pi / 8), math.sin(sixteenths * math.pi / 8))
+    for sixteenths in (4, 12, 0, 8, 2, 6, 10, 14, *range(1, 16, 2))
+]
+# A label that is further away gets a leader, which starts clear of the anchor's dot.
+_NEAR, _LEADER_GAPS = 20, (6, 0)
+# A leader is tested at these shares of its way. If it is blocked, it counts as so much longer.
+_LEADER_MARKS, _BLOCKED_LEADER = (3 / 8, 4 / 8, 5 / 8, 6 / 8), 40
+# To a label, a stroke is a row of small squares.
+_BETWEEN_MARKS, _THIN, _THICK = 9, 2, 6
 
 
 @dataclass(frozen=True)
@@ -51,56 +62,42 @@ class Text:
     ink: Ink = "plain"
 
 
-@dataclass(frozen=True)
-class Box:
-    centre: Place
+class Box(NamedTuple):
+    """A rectangle around the centre (x, y)."""
+
+    x: float
+    y: float
     width: float
     height: float
 
-    def overlap(self, other: "Box") -> float:
-        across = (self.width + other.width) / 2 - abs(self.centre[0] - other.centre[0])
-        down = (self.height + other.height) / 2 - abs(self.centre[1] - other.centre[1])
-        return across * down if across > 0 and down > 0 else 0.0
+    def meets(self, others: Iterable["Box"]) -> bool:
+        x, y, width, height = self
+        for u, v, w, h in others:
+            if abs(y - v) < (height + h) / 2 and abs(x - u) < (width + w) / 2:
+                return True
+        return False
 
+    def overlap(self, others: Iterable["Box"]) -> float:
+        """How far it reaches into each of them across, times how far down, added up."""
+        x, y, width, height = self
+        return sum(
+            across * down
+            for u, v, w, h in others
+            if (down := (height + h) / 2 - abs(y - v)) > 0
+            and (across := (width + w) / 2 - abs(x - u)) > 0
+        )
 
-class _Boxes:
-    """Boxes filed by the squares that they touch, so that a look at one place skips the rest."""
-
-    def __init__(self) -> None:
-        self._squares: dict[tuple[int, int], dict[int, Box]] = defaultdict(dict)
-        self._numbers = count()
-
-    def add(self, box: Box) -> None:
-        number = next(self._numbers)
-        for square in _squares(box):
-            self._squares[square][number] = box
-
-    def meets(self, box: Box) -> bool:
-        return any(any(map(box.overlap, self._squares[x].values())) for x in _squares(box))
-
-    def overlap(self, box: Box) -> float:
-        near: dict[int, Box] = {}
-        for square in _squares(box):
-            near |= self._squares[square]
-        return sum(box.overlap(near[number]) for number in sorted(near))
-
-
-def _squares(box: Box) -> Iterator[tuple[int, int]]:
-    across, down = (
-        range(int((centre - size / 2) // _SQUARE), int((centre + size / 2) // _SQUARE) + 1)
-        for centre, size in zip(box.centre, (box.width, box.height), strict=True)
-    )
-    return product(across, down)
+    def nearest(self, place: Place) -> Place:
+        """Its point that is nearest to the place."""
+        return (
+            min(max(place[0], self.x - self.width / 2), self.x + self.width / 2),
+            min(max(place[1], self.y - self.height / 2), self.y + self.height / 2),
+        )
 
 
 def text_width(text: str) -> float:
-    return (
-        sum(
-            0.6 if c in " \N{NO-BREAK SPACE},.()/:;il" else 1.3 if c in "+-=MWmw~" else 1
-            for c in text
-        )
-        * _CHARACTER
-    )
+    """An estimate, in pixels."""
+    return sum(_WIDTHS.get(character, 1) for character in text) * _CHARACTER
 
 
 @dataclass
@@ -111,12 +108,13 @@ class Scene:
     height: float
     caption: str = ""
     shapes: list[Dot | Stroke | Text] = field(default_factory=list)
-    _taken: _Boxes = field(default_factory=_Boxes)
-    _crossed: _Boxes = field(default_factory=_Boxes)
+    # A label must keep off dots and texts, and had better keep off the marks along the strokes.
+    _taken: list[Box] = field(default_factory=list)
+    _crossed: list[Box] = field(default_factory=list)
 
     def dot(self, dot: Dot) -> None:
         self.shapes.append(dot)
-        self._taken.add(Box(dot.at, 2 * dot.radius + 2, 2 * dot.radius + 2))
+        self._taken.append(Box(*dot.at, 2 * dot.radius + 2, 2 * dot.radius + 2))
 
     def stroke(self, stroke: Stroke, gaps: tuple[float, float] = (0, 0)) -> None:
         """``gaps`` are left free at its two ends."""
@@ -125,53 +123,59 @@ class Scene:
             start = _along(stroke.start, stroke.end, gaps[0] / length)
             end = _along(stroke.start, stroke.end, 1 - gaps[1] / length)
             self.shapes.append(Stroke(start, end, stroke.ink, stroke.arrow))
-            marks, size = int(length / 9) + 1, 2 if stroke.ink == "faint" else 6
-            for k in range(marks + 1):
-                self._crossed.add(Box(_along(start, end, k / marks), size, size))
+            marks = int(length / _BETWEEN_MARKS) + 1
+            size = _THIN if stroke.ink == "faint" else _THICK
+            places = (_along(start, end, k / marks) for k in range(marks + 1))
+            self._crossed += [Box(x, y, size, size) for x, y in places]
 
     def write(self, centre: Place, lines: Sequence[tuple[str, Ink]]) -> Box:
+        """Write the lines around the centre, and return the box that they take."""
         top = centre[1] - (len(lines) - 1) * LINE_HEIGHT / 2
         for row, (text, ink) in enumerate(lines):
             self.shapes.append(Text((centre[0], top + row * LINE_HEIGHT), text, ink))
-        self._taken.add(box := _box(centre, lines))
+        self._taken.append(box := Box(*centre, *_size(lines)))
         return box
 
     def label(self, anchor: Place, lines: Sequence[tuple[str, Ink]]) -> None:
-        """Write the lines in the nearest free place, with a leader if that is far."""
-        best: tuple[float, float, Box] | None = None
-        for distance, box in self._places(anchor, _box(anchor, lines)):
-            if best and best[0] <= distance:
+        """Write the lines in the nearest free place, if any, with a leader if that is far."""
+        least, best = math.inf, None
+        # What is near the anchor is the likeliest to be in the way.
+        self._taken.sort(key=lambda box: math.dist(anchor, (box.x, box.y)))
+        for distance, box in self._places(anchor, *_size(lines)):
+            if distance >= least:
                 break
-            if not self._taken.meets(box):
-                leader = [Box(_along(anchor, box.centre, k / 8), 2, 2) for k in range(3, 7)]
-                blocked = distance > _NEAR and any(map(self._taken.meets, leader))
-                cost = distance + self._crossed.overlap(box) / 2 + 40 * blocked
-                best = (cost, distance, box) if not best or cost < best[0] else best
-        if best is None:
-            return
-        _, distance, box = best
+            if not box.meets(self._taken) and (cost := self._cost(anchor, distance, box)) < least:
+                least, best = cost, (distance, box)
+        if best:
+            distance, box = best
+            if distance > _NEAR:
+                self.stroke(Stroke(anchor, box.nearest(anchor), "faint"), _LEADER_GAPS)
+            self.write((box.x, box.y), lines)
+
+    def _cost(self, anchor: Place, distance: float, box: Box) -> float:
+        """Of a label in this box: its distance, and more if it or its leader is in the way."""
+        cost = distance + box.overlap(self._crossed) / 2
         if distance > _NEAR:
-            nearest = tuple(
-                min(max(x, centre - size / 2), centre + size / 2)
-                for x, centre, size in zip(anchor, box.centre, (box.width, box.height), strict=True)
-            )
-            self.stroke(Stroke(anchor, (nearest[0], nearest[1]), "faint"), (6, 0))
-        self.write(box.centre, lines)
+            leader = (Box(*_along(anchor, (box.x, box.y), x), _THIN, _THIN) for x in _LEADER_MARKS)
+            if any(mark.meets(self._taken) for mark in leader):
+                cost += _BLOCKED_LEADER
+        return cost
 
-    def _places(self, anchor: Place, box: Box) -> Iterator[tuple[float, Box]]:
-        for distance in range(9, int(self.width), 7):
-            for turn in (4, 12, 0, 8, 2, 6, 10, 14, *range(1, 16, 2)):
-                across, up = math.cos(turn * math.pi / 8), math.sin(turn * math.pi / 8)
+    def _places(self, anchor: Place, width: float, height: float) -> Iterator[tuple[float, Box]]:
+        """Boxes of this size within the scene, ever further from the anchor, with that distance."""
+        for distance in range(_NEAREST, int(self.width), _BETWEEN_RINGS):
+            for across, up in _DIRECTIONS:
                 reach = max(abs(across), abs(up))
-                x = anchor[0] + across * distance + across / reach * box.width / 2
-                y = anchor[1] - up * distance - up / reach * box.height / 2
-                if box.width / 2 <= x <= self.width - box.width / 2:
-                    if box.height / 2 <= y <= self.height - box.height / 2:
-                        yield distance, Box((x, y), box.width, box.height)
+                x = anchor[0] + across * distance + across / reach * width / 2
+                y = anchor[1] - up * distance - up / reach * height / 2
+                if width / 2 <= x <= self.width - width / 2:
+                    if height / 2 <= y <= self.height - height / 2:
+                        yield distance, Box(x, y, width, height)
 
 
-def _box(centre: Place, lines: Sequence[tuple[str, Ink]]) -> Box:
-    return Box(centre, max(text_width(text) for text, _ in lines) + 4, len(lines) * LINE_HEIGHT + 2)
+def _size(lines: Sequence[tuple[str, Ink]]) -> tuple[float, float]:
+    """The width and the height that the lines take, with a margin."""
+    return max(text_width(text) for text, _ in lines) + 4, len(lines) * LINE_HEIGHT + 2
 
 
 def _along(start: Place, end: Place, share: float) -> Place:

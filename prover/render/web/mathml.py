@@ -1,6 +1,7 @@
 """Documents as HTML, with formulas in MathML, which browsers typeset with no script or font."""
 
 import re
+from functools import lru_cache
 from html import escape
 from itertools import pairwise
 
@@ -116,6 +117,8 @@ def _scrolling(html: str) -> str:
     return f'<div class="scrolls" style="overflow-x:auto;overflow-y:hidden">{html}</div>'
 
 
+# The same sum comes up in many steps of a proof.
+@lru_cache(maxsize=4096)
 def _math(latex: str) -> str:
     latex = re.sub(r"\\[lr]([vV])ert ?", lambda bar: "|" if bar[1] == "v" else "‖", latex)
     # Without braces the converter drops the size of a bracket that has a power.

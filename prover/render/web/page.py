@@ -8,14 +8,16 @@ from string import Template
 
 from prover.kernel.certificate import Outcome, Refutation, Undecided
 from prover.language.printing import show, show_claim, show_number
+from prover.render.boards import games
 from prover.render.document import Document
-from prover.render.game import Game, Peg, games, move_titles
+from prover.render.game import Game, Peg, move_titles
 from prover.render.pictures.board import plane
 from prover.render.pictures.panels import Kind, picture
 from prover.render.pictures.scene import NARROW, Scene
 from prover.render.pictures.svg import to_svg
 from prover.render.web.mathml import to_html
 
+# The page names each peg by one letter, large or small.
 _MOST_PEGS = 52
 # Labels can be read in a scene that is shrunk or enlarged by no more than these factors.
 _SMALLEST, _LARGEST = 0.87, 1.5
@@ -43,7 +45,9 @@ total larger, and an empty board is 0.""",
 
 
 def to_page(outcome: Outcome, documents: Sequence[Document]) -> str:
-    playable = [x for x in games(outcome) if x.is_playable and len(x.start) <= _MOST_PEGS]
+    """The HTML of the documents that describe the outcome, with its picture and its games."""
+    played = games(outcome)
+    playable = [x for x in played if len(x.start) <= _MOST_PEGS and x.is_playable]
     scripts = ["reading.js"]
     if playable:
         scripts += ["rules.js", "drawing.js", "controls.js"]
@@ -54,7 +58,7 @@ def to_page(outcome: Outcome, documents: Sequence[Document]) -> str:
         heading=_heading(outcome),
         style=_asset("page.css"),
         result="\n".join(map(to_html, documents)),
-        picture=_picture(outcome),
+        picture=_picture(outcome, played),
         game=Template(_asset("game.html")).substitute(games=data) if playable else "",
         script="\n".join(map(_asset, scripts)),
     )
@@ -72,13 +76,13 @@ def _heading(outcome: Outcome) -> str:
     )
 
 
-def _picture(outcome: Outcome) -> str:
+def _picture(outcome: Outcome, played: list[Game]) -> str:
     """The section with the panels, or nothing if there is nothing to draw."""
-    wide = narrow = picture(outcome, won=True)
+    wide = narrow = picture(outcome, played, won=True)
     if not any(scene.shapes for scene in wide.scenes):
         return ""
     if any(scene.width > NARROW for scene in wide.scenes):
-        narrow = picture(outcome, won=True, narrow=True)
+        narrow = picture(outcome, played, won=True, narrow=True)
     frames = "\n".join(map(_frame, wide.scenes, narrow.scenes))
     return Template(_asset("picture.html")).substitute(legend=_LEGENDS[wide.kind], frames=frames)
 

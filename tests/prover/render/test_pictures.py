@@ -14,7 +14,7 @@ from nbclient import NotebookClient
 
 from prover import InputError, prove
 from prover.cli.main import main
-from prover.render.game import games
+from prover.render.boards import games
 from prover.render.pictures.panels import scenes
 
 ROOT = Path(__file__).parents[3]
@@ -30,7 +30,7 @@ def test_the_moves_are_the_chapters_and_clear_the_statements_board():
         rows = won_board(rng, rng.randint(1, 4), 2)
         (game,) = games(prove(rows)._outcome)
         assert sorted(game.start.values()) == sorted(row[-1] for row in rows)
-        assert game.boards[-1] == {}
+        assert list(game.boards)[-1] == {}
         for board, move in zip(game.boards, game.moves, strict=False):
             legal.append(move.is_legal(board))
             weights = [weight for _, weight in move.taken]
@@ -47,6 +47,12 @@ def test_the_moves_are_the_chapters_and_clear_the_statements_board():
                 else weight < weights[0] < 0
             )
     assert all(legal)
+
+
+def test_the_moves_of_a_large_proof_clear_its_board():
+    rows = won_board(random.Random(0), 50, 2, reach=12)
+    (game,) = games(prove(rows)._outcome)
+    assert len(game.start) == len(rows) and list(game.boards)[-1] == {}
 
 
 def test_eq_1_3_is_played_as_in_figure_1_5():
