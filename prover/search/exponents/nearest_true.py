@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, count
 from math import comb
+from operator import mul
 
 from prover.kernel.algebra import ONE
 from prover.kernel.certificate import Proof, Refutation
@@ -26,6 +28,7 @@ _MOST_TRIALS = 25
 
 
 def nearest_true(refutation: Refutation) -> Repair | None:
+    """The proved inequality and its changes, or None if the search finds none."""
     statement = refutation.statement
     (link, *others) = statement.claim
     if others or link.op == "==" or statement.parameters or link.is_entrywise:
@@ -61,20 +64,21 @@ def _true_points(outer: Outer, factors: "_Factors") -> Iterator[Vector]:
     start, tried = outer.start, set[Vector]()
     movable = [j for j, effect in enumerate(outer.effects) if effect]
     cuts: list[Vector] = []
+    distance = cache(factors.distance)
     for size in range(len(movable) + 1):
         if comb(len(movable), size) > _MOST_SUBSETS:
             return
         slices = {subset: Polyhedron(size) for subset in combinations(movable, size)}
         pending = list(cuts)
         while len(tried) < _MOST_TRIALS:
-            points = set()
-            for subset, polyhedron in slices.items():
-                for cut in pending:
-                    rest = sum(cut[1 + j] * x for j, x in enumerate(start) if j not in subset)
-                    polyhedron.cut((cut[0] + rest, *(cut[1 + j] for j in subset)))
-                moves = (dict(zip(subset, corner, strict=True)) for corner in polyhedron.corners)
-                points |= {tuple(move.get(j, x) for j, x in enumerate(start)) for move in moves}
-            nearest_first = sorted(points - tried, key=factors.distance)
+            for cut in pending:
+                _cut_slices(slices, cut, start)
+            points = {
+                _moved(start, subset, corner)
+                for subset, polyhedron in slices.items()
+                for corner in polyhedron.corners
+            }
+            nearest_first = sorted(points - tried, key=distance)
             point = next(filter(factors.says_something, nearest_first), None)
             if point is None:
                 break
@@ -84,6 +88,20 @@ def _true_points(outer: Outer, factors: "_Factors") -> Iterator[Vector]:
             cuts += pending
             if found == []:
                 yield point
+
+
+def _cut_slices(slices: dict[tuple[int, ...], Polyhedron], cut: Vector, start: Vector) -> None:
+    """In a slice only some of the exponents move, and the others stay at the start."""
+    constant, *slopes = cut
+    parts = list(map(mul, slopes, start))
+    at_start = constant + sum(parts)
+    for subset, polyhedron in slices.items():
+        polyhedron.cut((at_start - sum(parts[j] for j in subset), *(slopes[j] for j in subset)))
+
+
+def _moved(start: Vector, subset: tuple[int, ...], values: Vector) -> Vector:
+    moves = dict(zip(subset, values, strict=True))
+    return tuple(moves.get(j, x) for j, x in enumerate(start))
 
 
 class _Factors:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import ONE, Poly, power_product, quotient
@@ -18,7 +18,7 @@ from prover.kernel.context import Context
 from prover.kernel.evaluation import Instance
 from prover.kernel.statement import Domain, Relation, Statement
 from prover.kernel.terms import Entry, Neg, Var
-from prover.kernel.valuation import Valuation
+from prover.kernel.valuation import Numbers, Valuation
 from prover.language import build
 from prover.language.spelling import Speller
 from prover.search.decide import decide
@@ -26,15 +26,22 @@ from prover.search.exponents.polyhedron import Vector, violates
 from prover.search.exponents.slopes import Slopes, combination
 
 _POSITIVE: Domain = "positive"
+_Form = Callable[[Context, Poly], Poly]
+# The smaller side as one term, as it stands, and multiplied out.
+_FORMS: tuple[_Form, ...] = (Context.group, lambda _, side: side, Context.expand)
 
 
 def up_to_constant(statement: Statement) -> Statement:
+    """The statement with <~ or >~ for its one relation."""
     (link,) = statement.claim
     return replace(statement, claim=(Relation(link.left, link.op[0] + "~", link.right),))
 
 
 def with_positive_sequences(statement: Statement, but: Collection[str] = ()) -> Statement:
-    """Positive sequences and scalars give the cleanest families, so all are that can be."""
+    """With each name positive, unless it is in ``but`` or a hypothesis may need its sign.
+
+    Positive values give the cleanest families.
+    """
     bound = {name for h in statement.hypotheses if _may_need_signs(h) for name in h.names()}
     sequences, scalars = (
         {x: domain if x in bound or x in but else _POSITIVE for x, domain in domains.items()}
@@ -44,29 +51,39 @@ def with_positive_sequences(statement: Statement, but: Collection[str] = ()) -> 
 
 
 class Outer:
-    """``at`` gives the statement at a point. ``effects[j][t]`` is what a unit of the exponent j
-    multiplies into term t of the smaller side over the larger, or None if it is not linear."""
+    """The statements that ``at`` gives at each point of the exponents, around the point ``start``.
+
+    ``effects[j][t]`` is what a unit of the exponent j multiplies into term t of the smaller side
+    over the larger. ``effects[j]`` is None if the exponent does not enter linearly.
+    """
 
     def __init__(self, at: Callable[[Vector], Statement], start: Vector) -> None:
         self._at, self.start = at, start
         self._statement = self.at(start)
-        options = [(form, self._effects(form)) for form in range(3)]
+        self._read = cache(lambda point: Context.of(self.at(point)))
+        options = []
+        for form in _FORMS:
+            options.append((form, effects := self._effects(form)))
+            if None not in effects:
+                break
         self._form, self.effects = min(options, key=lambda option: option[1].count(None))
         self._terms = self._ratios(start, self._form)
 
     def at(self, point: Vector) -> Statement:
+        """The claim there, up to a constant and for positive values."""
         return up_to_constant(with_positive_sequences(self._at(point)))
 
-    def _ratios(self, point: Vector, form: int) -> list[Poly]:
+    def _ratios(self, point: Vector, form: _Form) -> list[Poly]:
+        """Each term of the smaller side over the larger side. Empty if the signs are unclear."""
         with suppress(CertificateError, InputError):
-            context = _context(self.at(point))
+            context = self._read(point)
             fact = context.fact(context.statement.claim[0])
-            small = (context.group, Poly, context.expand)[form](fact.small)
+            small = form(context, fact.small)
             if (big := context.group(fact.big)) and (len(small) == 1 or small.unsigned):
                 return [quotient(part, big) for part in small.terms()]
         return []
 
-    def _effects(self, form: int) -> list[list[Poly] | None]:
+    def _effects(self, form: _Form) -> list[list[Poly] | None]:
         first, effects = self._ratios(self.start, form), list[list[Poly] | None]()
         for j in range(len(self.start)):
             moved = (
@@ -79,7 +96,7 @@ class Outer:
         return effects
 
     def is_linear(self) -> bool:
-        """In all the exponents together."""
+        """Whether the terms' powers are linear in all the exponents together."""
         if None in self.effects:
             return False
         steps = [Fraction(2 + j) for j in range(len(self.start))]
@@ -92,22 +109,22 @@ class Outer:
 
     @cached_property
     def _spell(self) -> Speller:
-        return Speller(_context(self._statement))
+        return Speller(self._read(self.start))
 
-    def _value(self, monomial: Poly, instance: Instance) -> tuple[Valuation, Poly]:
+    def _reader(self, instance: Instance) -> Numbers:
+        """What gives the values of terms on the instance, which may be a family."""
         scalars = {name: instance.scalars[name] for name in self._statement.scalars}
         valuation = Valuation.of(self._statement, replace(instance, scalars=scalars), family=True)
-        return valuation, valuation.entries[0].value(self._spell(monomial))
+        return valuation.entries[0]
 
     def cuts(self, family: Instance) -> list[Vector]:
         """Half-spaces outside which the family refutes the statement; none if a sum is 0 on it."""
 
         def degree(monomial: Poly) -> Fraction:
-            valuation, value = self._value(monomial, family)
-            return valuation.entries[0].degree(value)
+            return reader.degree(reader.value(self._spell(monomial)))
 
         with suppress(CertificateError, InputError):
-            cuts = []
+            reader, cuts = self._reader(family), []
             for t, term in enumerate(self._terms):
                 slopes = [-degree(effect[t]) if effect else Fraction(0) for effect in self.effects]
                 at_start = sum(s * x for s, x in zip(slopes, self.start, strict=True))
@@ -119,15 +136,16 @@ class Outer:
         """Whether the exponents change nothing at this instance."""
         with suppress(CertificateError, InputError):
             effects = [x for effect in self.effects for x in effect or ()]
-            return all(self._value(effect, instance)[1] == ONE for effect in effects)
+            reader = self._reader(instance)
+            return all(reader.value(self._spell(effect)) == ONE for effect in effects)
         return False
 
     @cached_property
     def _slopes(self) -> list[Slopes]:
-        """For each term, if there is a geometric mean or an exponential such as exp(entropy)."""
+        """One for each term, or none without a geometric mean or an exponential of a total."""
         if not self._terms:
             return []
-        context, found = _context(self._statement), []
+        context, found = self._read(self.start), []
         polys = [*self._terms, *(x for effect in self.effects for x in effect or ())]
         polys += [context.fact(hypothesis).gap for hypothesis in context.hypotheses]
         if not any(is_applied(atom, "exp") for x in polys for atom in x.atoms()):
@@ -166,7 +184,3 @@ def _may_need_signs(hypothesis: Relation) -> bool:
         or build.number(0) in hypothesis.sides
         or (isinstance(hypothesis.left, Var | Entry) and hypothesis.op == "==")
     )
-
-
-def _context(statement: Statement) -> Context:
-    return Context.of(statement)

@@ -1,19 +1,40 @@
 """A polyhedron held both by its inequalities and by its corners, in exact arithmetic.
 
-This is Motzkin's double description method. A vector (1, x) is a point and (0, x) a direction.
+This is Motzkin's double description method. A ray (1, x) is a point and (0, x) a direction. A cut
+(c, a) is the half-space c + a . x >= 0.
 """
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from functools import cached_property, reduce
+from math import gcd, lcm
+from operator import and_, mul
 
+from prover import clock
 from prover.matrices import echelon
 
 Vector = tuple[Fraction, ...]
+# Rays and cuts matter only up to a positive factor, and whole numbers are far quicker.
+_Whole = tuple[int, ...]
 
 # A direction is tried this far out.
 _FAR = 1000
-_MOST_TRIALS = 300
+_MOST_TRIALS = 1000
+
+
+@dataclass
+class _Ray:
+    """Bit k of ``tight`` is set if the ray lies on the boundary of cut k."""
+
+    vector: _Whole
+    tight: int
+
+    @cached_property
+    def corner(self) -> Vector:
+        scale, *place = self.vector
+        return tuple(Fraction(x, scale) for x in place)
 
 
 class Polyhedron:
@@ -21,44 +42,77 @@ class Polyhedron:
 
     def __init__(self, dimension: int) -> None:
         size = range(dimension + 1)
-        origin, *self._lines = [tuple(Fraction(i == j) for j in size) for i in size]
-        self._rays, self._cuts = [origin], [origin]
+        origin, *self._lines = [tuple(int(i == j) for j in size) for i in size]
+        self._rays = [_Ray(origin, 0)]
+        self._cuts: list[Vector] = [tuple(map(Fraction, origin))]
 
     @property
     def corners(self) -> list[Vector]:
-        """None if it is empty. If it holds whole lines, a point on each smallest face."""
-        return [tuple(x / ray[0] for x in ray[1:]) for ray in self._rays if ray[0]]
+        """No corners if it is empty. If it holds whole lines, a point on each smallest face."""
+        return [ray.corner for ray in self._rays if ray.vector[0]]
 
     @property
     def directions(self) -> list[Vector]:
-        backward = [tuple(-x for x in line) for line in self._lines]
-        return [ray[1:] for ray in (*self._rays, *self._lines, *backward) if not ray[0]]
+        """Those in which it is unbounded, each with a largest coordinate of 1 or -1."""
+        vectors = [*(ray.vector for ray in self._rays), *self._lines, *map(_minus, self._lines)]
+        return [tuple(Fraction(x, max(map(abs, v))) for x in v[1:]) for v in vectors if not v[0]]
 
     def cut(self, cut: Vector) -> None:
         """Keep the points x with cut[0] + cut[1:] . x >= 0."""
-        pivot = next((line for line in self._lines if dot(cut, line)), None)
-        if pivot is not None:
-            self._lines.remove(pivot)
-            pivot = pivot if dot(cut, pivot) > 0 else tuple(-x for x in pivot)
-            self._lines = [_between(cut, pivot, line) for line in self._lines]
-            self._rays = [*(_between(cut, pivot, ray) for ray in self._rays), pivot]
-        elif outside := [ray for ray in self._rays if dot(cut, ray) < 0]:
-            inside = [ray for ray in self._rays if dot(cut, ray) > 0]
-            tight = {ray: {x for x in self._cuts if not dot(x, ray)} for ray in self._rays}
-            edges = [
-                (first, second)
-                for first, second in product(inside, outside)
-                if sum(tight[first] & tight[second] <= other for other in tight.values()) == 2
-            ]
-            kept = [ray for ray in self._rays if ray not in outside]
-            self._rays = kept + [_between(cut, *edge) for edge in edges]
+        normal, bit = _whole(cut), 1 << len(self._cuts)
+        if line := next((line for line in self._lines if _height(normal, line)), None):
+            self._cut_line(normal, bit, line)
+        else:
+            self._cut_rays(normal, bit)
         self._cuts.append(cut)
 
-    def touches(self, cut: Vector) -> frozenset[Vector]:
-        """The face on which one of its cuts is an equation."""
-        return frozenset(ray for ray in self._rays if not dot(cut, ray))
+    def _cut_line(self, normal: _Whole, bit: int, line: _Whole) -> None:
+        """Half of the line is left as a ray. All else slides along it onto the cut."""
+        self._lines.remove(line)
+        half = line if _height(normal, line) > 0 else _minus(line)
+        self._lines = [_between(normal, half, other) for other in self._lines]
+        self._rays = [_Ray(_between(normal, half, x.vector), x.tight | bit) for x in self._rays]
+        self._rays.append(_Ray(half, bit - 1))
+
+    def _cut_rays(self, normal: _Whole, bit: int) -> None:
+        """The rays outside give way to the points at which edges cross the cut."""
+        heights = [(ray, _height(normal, ray.vector)) for ray in self._rays]
+        inside = [ray for ray, height in heights if height > 0]
+        outside = [ray for ray, height in heights if height < 0]
+        crossings = [
+            _Ray(_between(normal, first.vector, second.vector), first.tight & second.tight | bit)
+            for first, second in self._edges(inside, outside)
+        ]
+        for ray in (ray for ray, height in heights if not height):
+            ray.tight |= bit
+        self._rays = [ray for ray, height in heights if height >= 0] + crossings
+
+    def _edges(self, inside: list[_Ray], outside: list[_Ray]) -> Iterator[tuple[_Ray, _Ray]]:
+        """The pairs that are the only two rays on all the cuts that they share."""
+        if not outside:
+            return
+        # An edge has two dimensions in the cone of rays, and each cut takes away at most one.
+        fewest = len(self._cuts[0]) - len(self._lines) - 2
+        # For each cut, a bit for each ray that lies on it.
+        holders: dict[int, int] = defaultdict(int)
+        for number, ray in enumerate(self._rays):
+            for cut in _bits(ray.tight):
+                holders[cut] |= 1 << number
+        every = (1 << len(self._rays)) - 1
+        for first in inside:
+            clock.remaining()
+            for second in outside:
+                if (shared := first.tight & second.tight).bit_count() >= fewest:
+                    if reduce(and_, (holders[k] for k in _bits(shared)), every).bit_count() == 2:
+                        yield first, second
+
+    def touches(self, cut: Vector) -> frozenset[_Whole]:
+        """The rays of the face on which one of its cuts is an equation."""
+        normal = _whole(cut)
+        return frozenset(ray.vector for ray in self._rays if not _height(normal, ray.vector))
 
     def lies_on(self, cut: Vector) -> bool:
+        """Whether one of its cuts is an equation throughout."""
         return len(self.touches(cut)) == len(self._rays)
 
     def description(self) -> tuple[list[Vector], list[Vector]]:
@@ -104,6 +158,7 @@ def carve(polyhedron: Polyhedron, examine: Callable[[Vector], list[Vector] | str
 
 
 def violates(point: Sequence[Fraction], cut: Vector) -> bool:
+    """Whether the cut excludes the point."""
     return cut[0] + sum(a * x for a, x in zip(cut[1:], point, strict=True)) < 0
 
 
@@ -111,9 +166,29 @@ def dot(first: Vector, second: Vector) -> Fraction:
     return sum((a * b for a, b in zip(first, second, strict=True) if a and b), Fraction(0))
 
 
-def _between(cut: Vector, inside: Vector, other: Vector) -> Vector:
-    """The mixture of the two that lies on the cut."""
-    share = dot(cut, other) / dot(cut, inside)
-    mixture = [x - share * y for x, y in zip(other, inside, strict=True)]
-    largest = max(map(abs, mixture))
-    return tuple(x / largest for x in mixture)
+def _bits(mask: int) -> Iterator[int]:
+    """The positions of the bits that are set."""
+    while mask:
+        yield (position := mask.bit_length() - 1)
+        mask ^= 1 << position
+
+
+def _whole(vector: Vector) -> _Whole:
+    scale = lcm(*(x.denominator for x in vector))
+    return tuple(x.numerator * (scale // x.denominator) for x in vector)
+
+
+def _minus(vector: _Whole) -> _Whole:
+    return tuple(-x for x in vector)
+
+
+def _height(normal: _Whole, vector: _Whole) -> int:
+    return sum(map(mul, normal, vector))
+
+
+def _between(normal: _Whole, inside: _Whole, other: _Whole) -> _Whole:
+    """The other vector plus the multiple of the one inside that brings it onto the cut."""
+    above, below = _height(normal, inside), _height(normal, other)
+    mixture = [above * x - below * y for x, y in zip(other, inside, strict=True)]
+    common = gcd(*mixture)
+    return tuple(x // common for x in mixture)

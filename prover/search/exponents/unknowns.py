@@ -7,6 +7,7 @@ from math import lcm
 
 from flint import fmpq_mpoly_ctx
 
+from prover import clock
 from prover.errors import InputError
 from prover.kernel.algebra import ONE, Poly, quotient
 from prover.kernel.certificate import Cases, Outcome, Proof, Refutation
@@ -151,8 +152,13 @@ def with_conditions(statement: Statement, answer: Answer) -> Statement:
 
 
 def with_proof(answer: Answer, statement: Statement) -> Answer:
+    """The answer with one proof for all that meets its conditions, or else with an obstacle."""
     whole = with_conditions(statement, answer)
-    found = decide_for_all(whole) if whole.parameters else decide(whole)
+    try:
+        found = decide_for_all(whole) if whole.parameters else decide(whole)
+    except clock.OutOfTimeError:
+        # With many unknowns the cases are many, but the conditions and the corners still stand.
+        return replace(answer, obstacle="Time ran out before the whole set was proved at once.")
     if isinstance(found, Proof | Cases):
         return replace(answer, proof=found)
     if isinstance(found, Refutation):

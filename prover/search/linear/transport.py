@@ -15,7 +15,7 @@ from prover.kernel.ratios import Exponent
 from prover.search.floats import Floats, rough
 
 _ZERO, _PLUS, _MINUS = Fraction(0), Fraction(1), Fraction(-1)
-# For each sink, the near sources and those in line that it starts with, and those that a round adds.
+# A sink starts with so many near sources and so many in line, and a round adds so many more.
 _NEAR, _IN_LINE, _ADDED = 20, 24, 8
 # Each source starts with so many near sinks, so that its weight has somewhere to go.
 _NEAR_SINKS = 2
@@ -100,7 +100,7 @@ class Transport:
 
     def detours(self) -> Floats:
         """A further cost for each column that is not in line, as it makes a step of more pegs."""
-        return np.ravel(~self._in_line) * (_DETOUR * self.efforts().mean())
+        return np.where(self._in_line.ravel(), 0.0, _DETOUR * self.efforts().mean())
 
     @cached_property
     def _distances(self) -> Floats:

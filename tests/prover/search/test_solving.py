@@ -10,7 +10,7 @@ import pytest
 from generators import case, won_board
 
 from estimators import analyze
-from prover import InputError, bound, check, prove, solve
+from prover import InputError, bound, check, clock, prove, solve
 from prover.cli.main import main
 from prover.search.exponents.polyhedron import Polyhedron, violates
 
@@ -98,6 +98,27 @@ def test_bound():
     }
     assert "<= 4 * sum(x)^2" in bound("3*sum(x^2) + sum(x)^2", "sum(x)").upper[0].result.statement
     assert not bound("sum(x)", "sum(y)") and not bound("sum(x)", "sum(y)").reason
+
+
+def test_a_cube_keeps_just_its_corners_under_cuts_that_touch_it():
+    cube, signs = Polyhedron(5), list(itertools.product((-1, 1), repeat=5))
+    cuts = [(5, *x) for x in signs]
+    cuts += [(1, *(sign * (j == k) for j in range(5))) for k in range(5) for sign in (1, -1)]
+    random.Random(0).shuffle(cuts)
+    for cut in cuts:
+        cube.cut(tuple(map(Fraction, cut)))
+    assert sorted(cube.corners) == signs and not cube.directions
+    assert len(cube.description()[1]) == 10
+
+
+def test_the_conditions_and_corners_stand_when_time_runs_out(monkeypatch):
+    def too_slow(_):
+        raise clock.OutOfTimeError
+
+    monkeypatch.setattr("prover.search.exponents.unknowns.decide_for_all", too_slow)
+    solution = solve("sum(x) <= n^a * sum(x^2)^b")
+    assert solution.verdict == "unknown" and "Time ran out" in solution.reason
+    assert solution.conditions == ["b == 1/2", "a >= 1/2"] and solution.best.result
 
 
 def test_a_polyhedron_agrees_with_its_cuts():
