@@ -1,4 +1,4 @@
 """``referee``: a .tex file, then its links with their conditions, then a report.
 
-``paper/`` finds the steps, ``reading/`` makes statements of them, and ``judging`` decides those.
+``paper/`` finds the steps, ``reading/`` makes statements of them, and ``deciding/`` decides those.
 """

@@ -6,9 +6,9 @@ stale. A verdict from it counts only once the kernel has checked it again for th
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -16,7 +16,7 @@ from tempfile import NamedTemporaryFile
 import msgspec
 from platformdirs import user_cache_path
 
-from prover.refereeing.judging import Finding
+from prover.refereeing.deciding.findings import Finding
 from prover.refereeing.paper.conditions import Step
 from prover.refereeing.paper.nodes import Node
 
@@ -47,25 +47,40 @@ class Cache:
             Path(file.name).replace(self._folder / f"{key}.json")
 
 
-def key_of(step: Step, seconds: float) -> str:
-    """It leaves out where the step and its conditions stand, so that lines may move."""
-    return hashlib.sha256(msgspec.json.encode([_code(), seconds, _plain(step)])).hexdigest()
+def keys_of(steps: Sequence[Step], seconds: Iterable[float]) -> Iterator[str]:
+    """A key for each step and its time limit. It leaves out all places, so that lines may move."""
+    # Most premises serve many steps.
+    digests: dict[int, bytes] = {}
+    for step, limit in zip(steps, seconds, strict=True):
+        for premise in step.premises:
+            if id(premise) not in digests:
+                digests[id(premise)] = _digest(_plain(premise))
+        premises = [digests[id(x)] for x in step.premises]
+        yield _digest([_code(), limit, _plain(replace(step, premises=())), premises]).hex()
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(value)).digest()
 
 
 def _plain(value: object) -> object:
+    """The value as JSON can hold it, without the fields that equality ignores."""
     if isinstance(value, Node):
         return value.fingerprint
-    if is_dataclass(value):
-        return [_plain(getattr(value, x.name)) for x in fields(value) if x.compare]
-    if isinstance(value, Mapping):
-        return sorted((name, _plain(x)) for name, x in value.items())
+    if isinstance(value, tuple):
+        return [_plain(x) for x in value]
     if isinstance(value, frozenset):
         return sorted(value)
-    return [_plain(x) for x in value] if isinstance(value, tuple) else value
+    if isinstance(value, dict):
+        return sorted((name, _plain(x)) for name, x in value.items())
+    if is_dataclass(value):
+        return [_plain(getattr(value, x.name)) for x in fields(value) if x.compare]
+    return value
 
 
 @cache
 def _code() -> str:
+    """A digest of the prover's source."""
     digest = hashlib.sha256()
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(hashlib.sha256(path.read_bytes()).digest())

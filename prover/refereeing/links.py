@@ -1,18 +1,20 @@
 """One link of a paper as a report gives it, and the last check of its verdict."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from prover.errors import CertificateError, InputError
-from prover.kernel.certificate import Refutation, verify
-from prover.language import certificate_json
+from prover.kernel.certificate import Cases, Proof, Refutation, verify
+from prover.kernel.statement import Relation, Statement
+from prover.language import build, certificate_json
 from prover.language.hints import Reading
 from prover.language.printing import show_assumptions, show_claim
 from prover.language.reading import read
-from prover.refereeing.judging import VERDICTS, Finding, Status, problem_of, usable
+from prover.refereeing.deciding.findings import VERDICTS, Finding, Status
 from prover.refereeing.paper.conditions import Premise, Source, Step
 from prover.refereeing.reading.names import UnreadableError
 from prover.refereeing.reading.problems import Problem
+from prover.refereeing.reading.readings import problem_of
 from prover.result import Counterexample, Result
 
 
@@ -31,12 +33,10 @@ class Condition:
 
     def place(self, beside: str = "") -> str:
         """Where it comes from, for a reader who is in the file ``beside``."""
-        if self.source in ("convention", "option"):
-            return (
-                f"convention, {self.reason}".strip(", ")
-                if self.source == "convention"
-                else "--assume"
-            )
+        if self.source == "option":
+            return "--assume"
+        if self.source == "convention":
+            return f"convention, {self.reason}" if self.reason else "convention"
         return f"line {self.line}" if self.file == beside else f"{self.file}:{self.line}"
 
 
@@ -66,16 +66,21 @@ class Link:
         return None if self.result is None else self.result.counterexample
 
 
+def undecided(step: Step, finding: Finding) -> Link:
+    """The link for a finding that has no verdict."""
+    hinted = [_condition(x) for k, x in enumerate(step.premises) if k in finding.hinted]
+    listed = "; ".join(f"{x.text} ({x.place(step.file)})" for x in hinted)
+    reason = f"{finding.reason}: {listed}" if listed else finding.reason
+    return Link(
+        step.file, step.line, finding.status, finding.statement or step.text, step.text,
+        reason=reason, suffices=finding.suffices, marked=step.is_marked,
+    )  # fmt: skip
+
+
 def link_of(step: Step, finding: Finding) -> Link | None:
-    """None says that the finding's certificate does not establish its verdict for this step."""
+    """The link for a finding. None says that its certificate does not establish its verdict."""
     if finding.status not in VERDICTS:
-        hinted = [_condition(x) for k, x in enumerate(step.premises) if k in finding.hinted]
-        listed = "; ".join(f"{x.text} ({x.place(step.file)})" for x in hinted)
-        reason = f"{finding.reason}: {listed}" if listed else finding.reason
-        return Link(
-            step.file, step.line, finding.status, finding.statement or step.text, step.text,
-            reason=reason, suffices=finding.suffices, marked=step.is_marked,
-        )  # fmt: skip
+        return undecided(step, finding)
     try:
         return _confirmed(step, finding)
     except (InputError, CertificateError, UnreadableError, IndexError):
@@ -83,21 +88,19 @@ def link_of(step: Step, finding: Finding) -> Link | None:
 
 
 def _confirmed(step: Step, finding: Finding) -> Link | None:
-    if finding.reading == "verbatim" and not step.is_marked:
-        return None
+    """The link with its verdict, from nothing in the finding that the kernel does not check."""
     problem, is_proof = problem_of(step, finding.reading), finding.status == "proved"
     if is_proof and not all(problem.givens[k].trusted for k in finding.used):
         return None
     if not is_proof:
         most = 1 if problem.is_self_contained and not step.is_marked else 2
-        needed = {k for k in usable(problem) if problem.distance(k) <= most}
-        if problem.obstacle or not needed <= {*finding.used}:
+        if problem.obstacle or not {*problem.within(most, problem.readable())} <= {*finding.used}:
             return None
     hypotheses = problem.hypotheses(finding.used, () if is_proof else problem.narrowing)
     reading = read(problem.claim, hypotheses)
-    result = _checked(finding.certificate, reading, is_proof)
-    if is_proof and any(problem.givens[k].index is not None for k in finding.used):
-        _checked(finding.witness, read(problem.absurdity, hypotheses), is_proof=False)
+    result = Result(_checked(finding.certificate, reading.statement, is_proof))
+    if is_proof and problem.stated(finding.used):
+        _check_witness(finding.witness, reading.statement)
     names = problem.names.union(*(problem.givens[k].names for k in finding.used))
     return Link(
         step.file, step.line, "proved" if is_proof else "refuted" if step.is_marked else "question",
@@ -109,16 +112,24 @@ def _confirmed(step: Step, finding: Finding) -> Link | None:
     )  # fmt: skip
 
 
-def _checked(certificate: str, reading: Reading, is_proof: bool) -> Result:
+def _checked(certificate: str, statement: Statement, is_proof: bool) -> Proof | Cases | Refutation:
     """Raises CertificateError unless it gives this verdict on this very statement."""
     outcome = certificate_json.read(certificate)
-    saved, wanted = (
-        (show_claim(x), show_assumptions(x)) for x in (outcome.statement, reading.statement)
-    )
+    saved, wanted = ((show_claim(x), show_assumptions(x)) for x in (outcome.statement, statement))
     if saved != wanted or isinstance(outcome, Refutation) == is_proof:
         raise CertificateError("it is for another statement or another verdict")
     verify(outcome)
-    return Result(outcome)
+    return outcome
+
+
+def _check_witness(certificate: str, statement: Statement) -> None:
+    """Raises CertificateError unless its values meet the hypotheses, with both sides defined."""
+    outcome = certificate_json.read(certificate)
+    if not isinstance(outcome, Refutation):
+        raise CertificateError("a witness must give values")
+    # They do if and only if they refute this claim.
+    both = build.add([statement.claim[0].left, statement.claim[0].right])
+    verify(replace(outcome, statement=replace(statement, claim=(Relation(both, "<", both),))))
 
 
 def _failure(result: Result) -> str:

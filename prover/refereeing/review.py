@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, get_args
 
-from prover.refereeing.judging import Status
+from prover.refereeing.deciding.findings import Status
 from prover.refereeing.links import Link
 
 # The words by which editors and CI tell how grave a line is.

@@ -9,8 +9,6 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from tqdm import tqdm
-
 from prover import clock
 from prover.errors import InputError
 from prover.language.latex.macros import files
@@ -18,8 +16,9 @@ from prover.language.latex.macros.expansion import Macros
 from prover.language.latex.macros.tokens import tokenize
 from prover.proving import DEFAULT_SECONDS
 from prover.refereeing import cache as caching
-from prover.refereeing.judging import Finding, judge
-from prover.refereeing.links import Link, link_of
+from prover.refereeing.deciding.findings import Finding
+from prover.refereeing.deciding.judging import judge
+from prover.refereeing.links import Link, link_of, undecided
 from prover.refereeing.paper import directives, walking
 from prover.refereeing.paper.conditions import Step
 from prover.refereeing.paper.outline import outline
@@ -28,6 +27,8 @@ from prover.refereeing.review import Review
 SECONDS_A_LINK = 2.5
 # A further process takes some seconds to start, so each must have about so many links to decide.
 _LINKS_A_PROCESS = 12
+
+_REJECTED = Finding("unknown", "its certificate was rejected; this is a bug")
 
 _Path = str | os.PathLike[str]
 
@@ -55,54 +56,58 @@ def referee(
         clock.deadline_in(timeout)
     if jobs is not None and jobs < 1:
         raise InputError(f"expected at least one job, not {jobs}")
-    with _without_collection():
-        steps = _steps(
-            Path(paper), [assume] if isinstance(assume, str) else list(assume), main, macros
-        )
-        folder = caching.default_folder() if cache is True else Path(cache) if cache else None
-        store = caching.Cache(folder) if folder else None
-        seconds = [timeout or (DEFAULT_SECONDS if x.is_marked else SECONDS_A_LINK) for x in steps]
-        links: dict[int, Link] = {}
-        # Equal steps are decided once.
-        waiting: dict[str, list[int]] = {}
-        for number, step in enumerate(steps):
-            key = "" if step.skipped else caching.key_of(step, seconds[number])
-            known = Finding("skipped", step.skipped) if step.skipped else store and store.get(key)
-            if known and (link := link_of(step, known)):
-                links[number] = link
-            else:
-                waiting.setdefault(key, []).append(number)
+    folder = caching.default_folder() if cache is True else Path(cache) if cache else None
+    store = caching.Cache(folder) if folder else None
+    with _collection(False):
+        conditions = [assume] if isinstance(assume, str) else list(assume)
+        steps = _steps(Path(paper), conditions, main, macros)
+        links = _without_shaken_proofs(steps, _links(steps, timeout, jobs, store, progress))
+        displays = groupby(zip(steps, links, strict=True), lambda pair: pair[0].display)
+        grouped = tuple(tuple(link for _, link in pairs) for _, pairs in displays)
+        del steps
+    return Review(os.path.normpath(paper), grouped)
+
+
+def _links(
+    steps: Sequence[Step],
+    timeout: float | None,
+    jobs: int | None,
+    store: caching.Cache | None,
+    progress: bool,
+) -> list[Link]:
+    """The link for each step, from the cache or from a search. Equal steps are searched once."""
+    seconds = [timeout or (DEFAULT_SECONDS if x.is_marked else SECONDS_A_LINK) for x in steps]
+    links: dict[int, Link] = {}
+    waiting: dict[str, list[int]] = {}
+    for number, key in enumerate(caching.keys_of(steps, seconds)):
+        step = steps[number]
+        known = Finding("skipped", step.skipped) if step.skipped else store and store.get(key)
+        if known and (link := link_of(step, known)):
+            links[number] = link
+        else:
+            waiting.setdefault(key, []).append(number)
     tasks = {key: (steps[numbers[0]], seconds[numbers[0]]) for key, numbers in waiting.items()}
-    shown = tqdm(
-        _judged(tasks, jobs),
-        total=len(tasks),
-        unit=" links",
-        leave=False,
-        disable=not (progress and tasks),
-    )
-    for key, finding in shown:
+    for key, finding in _judged(tasks, jobs, progress):
         for number in waiting[key]:
-            rejected = Finding("unknown", "its certificate was rejected; this is a bug")
-            links[number] = link_of(steps[number], finding) or link_of(steps[number], rejected)  # type: ignore[assignment]
+            step = steps[number]
+            links[number] = link_of(step, finding) or undecided(step, _REJECTED)
         if store:
             store.put(key, finding)
-    ordered = _without_shaken_proofs(steps, [links[k] for k in range(len(steps))])
-    displays = groupby(zip(steps, ordered, strict=True), lambda pair: pair[0].display)
-    return Review(
-        os.path.normpath(paper), tuple(tuple(x for _, x in pairs) for _, pairs in displays)
-    )
+    return [links[k] for k in range(len(steps))]
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
-    """A paper is a million small objects with no cycle, which the collector would scan in vain."""
+def _collection(is_wanted: bool) -> Iterator[None]:
+    """Switch the garbage collector for a while.
+
+    A paper is a million small objects with no cycle, which it would scan in vain. A search needs it.
+    """
     was_enabled = gc.isenabled()
-    gc.disable()
+    (gc.enable if is_wanted else gc.disable)()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        (gc.enable if was_enabled else gc.disable)()
 
 
 def _steps(path: Path, assume: Sequence[str], main: _Path | None, more: _Path | None) -> list[Step]:
@@ -121,19 +126,25 @@ def _steps(path: Path, assume: Sequence[str], main: _Path | None, more: _Path | 
 
 
 def _judged(
-    tasks: Mapping[str, tuple[Step, float]], jobs: int | None
+    tasks: Mapping[str, tuple[Step, float]], jobs: int | None, progress: bool
 ) -> Iterator[tuple[str, Finding]]:
+    """The key and the finding of each task, as they come."""
     if not tasks:
         return
     from joblib import Parallel, cpu_count, delayed
+    from tqdm import tqdm
 
     count = jobs or max(1, min(cpu_count(), len(tasks) // _LINKS_A_PROCESS))
     work = Parallel(count, return_as="generator_unordered", batch_size=1)
-    yield from work(delayed(_judge)(key, *task) for key, task in tasks.items())
+    with _collection(True):
+        findings = work(delayed(_judge)(key, *task) for key, task in tasks.items())
+        yield from tqdm(
+            findings, total=len(tasks), unit=" links", leave=False, disable=not progress
+        )
 
 
 def _judge(key: str, step: Step, seconds: float) -> tuple[str, Finding]:
-    """A fault on one link must not cost the report on all the others."""
+    """The key with its finding. A fault on one link must not cost the report on the others."""
     try:
         return key, judge(step, seconds)
     except Exception as error:
@@ -142,7 +153,7 @@ def _judge(key: str, step: Step, seconds: float) -> tuple[str, Finding]:
 
 
 def _without_shaken_proofs(steps: Sequence[Step], links: Sequence[Link]) -> list[Link]:
-    """A proof does not stand on an earlier display that is itself in question."""
+    """The links, with "unknown" for each proof that uses a display which is in question."""
     shaken: set[int] = set()
     displays = {(step.file, step.line): step.display for step in steps}
     done = []

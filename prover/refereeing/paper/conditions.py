@@ -70,6 +70,12 @@ class Premise:
         return self.relation == r"\in" and bool(self.right) and self.right[0].head == r"\Delta"
 
     @property
+    def is_notation(self) -> bool:
+        """Whether it says what a symbol is, as x := y and x in R^d do, and is no mere bound."""
+        is_kind = self.relation == r"\in" and self.right[0].kind != "bracket"
+        return is_kind or (self.defines and self.relation in DEFINING)
+
+    @property
     def is_hypothesis(self) -> bool:
         return not (self.is_derived or self.defines or self.is_simplex)
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from prover import limits
 from prover.language import vocabulary
-from prover.language.latex import lexicon
 from prover.language.latex.macros.stream import Stream
 from prover.language.latex.macros.tokens import Token, is_command, spelled, tokenize
+from prover.refereeing.paper import commands
 from prover.refereeing.paper.brackets import paired
 from prover.refereeing.paper.nodes import (
     GREEK,
@@ -21,78 +21,8 @@ from prover.refereeing.paper.nodes import (
     latex,
 )
 
-
-def _commands(names: str) -> list[str]:
-    return [x if len(x) == 1 and not x.isalpha() else f"\\{x}" for x in names.split()]
-
-
-def _table(entries: dict[str, str]) -> dict[str, str]:
-    return {name: usual for usual, names in entries.items() for name in _commands(names)}
-
-
-_SPELLINGS = _table(
-    {
-        r"\le": "leq leqslant leqq ≤ ⩽", r"\ge": "geq geqslant geqq ≥ ⩾", "<": "lt", ">": "gt",
-        r"\ne": "neq ≠", r"\in": "∈",
-        ":=": "coloneqq coloneq triangleq doteq defeq eqdef gets leftarrow ≔",
-        "=:": "eqqcolon", ":": "colon vcentcolon", "-": "− –", r"\cdot": "· ⋅ cdotp",
-        r"\times": "×", r"\infty": "∞", r"\sum": "∑", r"\prod": "∏", r"\forall": "∀",
-        r"\dots": "ldots cdots dotsb dotsc dotsm dotso hdots … ⋯",
-        r"\to": "rightarrow longrightarrow →",
-        r"\frac": "dfrac tfrac cfrac nicefrac sfrac", r"\binom": "dbinom tbinom",
-        r"\{": "lbrace", r"\}": "rbrace", "[": "lbrack", "]": "rbrack",
-        "|": "vert", r"\|": "Vert ‖",
-        r"\implies": "Rightarrow Longrightarrow ⇒", r"\top": "intercal", "*": "ast",
-        r"\iff": "Leftrightarrow Longleftrightarrow Leftarrow Longleftarrow impliedby ⇔",
-        r"\hat": "widehat", r"\tilde": "widetilde", r"\bar": "overline", r"\boldsymbol": "bm pmb",
-        r"\mathbb": "mathds mathbbm Bbb", r"\quad": "qquad hfill", r"\\": "cr newline",
-        r"\text": "mbox hbox textrm textit textup textnormal textsf textsc textbf texttt emph",
-        r"\intertext": "shortintertext", r"\varepsilon": "eps", r"\ref": "eqref cref Cref autoref",
-    }
-)  # fmt: skip
-_LAYOUT = {" ", "~", "\\ ", "\\,", "\\;", "\\:", "\\!", "\\>", "\\/", "\\-"} | {
-    *_commands(
-        "displaystyle textstyle scriptstyle limits nolimits nonumber notag allowbreak nobreak par "
-        "relax qedhere qed middle big Big bigg Bigg bigm Bigm biggm Biggm mathstrut strut enspace "
-        "thinspace negthinspace medspace thickspace small footnotesize scriptsize normalsize "
-        "aftergroup bgroup egroup hline footnotemark"
-    )
-}
-_DROPPED_WITH_ARGUMENT = _commands(
-    "phantom hphantom vphantom vspace mspace index marginnote marginpar footnote todo"
-)
-_WRAPPERS = _commands(
-    "ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner smash boxed mathclap "
-    "mathrlap mathllap lefteqn shoveleft shoveright mathnormal smashoperator MoveEqLeft"
-)
-_FONTS = _commands("mathbf boldsymbol mathcal mathscr mathfrak mathbb")
-_UPRIGHT = _commands("mathrm mathsf mathtt mathit operatorname")
-_SWITCHES = {rf"\{x}": rf"\math{x}" for x in ("bf", "rm", "cal", "sf", "tt", "it")}
-_ACCENTS = _commands("hat tilde bar vec dot ddot check breve underline mathring acute")
-_RELATIONS = {":=", "=:"} | {
-    *_commands(
-        "= < > le ge ne in notin ll gg approx asymp sim simeq cong equiv propto lesssim gtrsim "
-        "lessapprox gtrapprox prec preceq succ succeq preccurlyeq succcurlyeq subset subseteq "
-        "subsetneq supset supseteq nleq ngeq nless ngtr to mapsto"
-    )
-}
-_OPENING = {"(": "(", "[": "[", r"\{": r"\{", r"\lvert": "|", r"\lVert": r"\|"} | {
-    x: x for x in _commands("langle lfloor lceil")
-}
-_CLOSING = {")": ")", "]": "]", r"\}": r"\}", r"\rvert": "|", r"\rVert": r"\|"} | {
-    x: x for x in _commands("rangle rfloor rceil")
-}
-_SIDES: dict[str, Kind] = dict.fromkeys(_commands("left bigl Bigl biggl Biggl"), "open")
-_SIDES |= dict.fromkeys(_commands("right bigr Bigr biggr Biggr"), "close")
-# As the physics and the commath packages have them, if the paper does not define them.
-_DELIMITED = {
-    r"\abs": ("|", "|"), r"\norm": (r"\|", r"\|"),
-    r"\floor": (r"\lfloor", r"\rfloor"), r"\ceil": (r"\lceil", r"\rceil"),
-}  # fmt: skip
-_OF_ROWS = ("aligned", "split", "gathered", "alignedat", "multlined")
-FUNCTIONS = frozenset(rf"\{x}" for x in (*lexicon.FUNCTIONS, "max", "min", "sup", "inf"))
-_OPERATOR_WORDS = _commands("Pr det dim deg ker gcd arg arcsin arccos Re Im tr Tr rank Var")
 _SPELLED_OUT = re.compile(r"(?=.*[aeiouAEIOU])[A-Za-z]{3,}|KL|TV|Pr|ln")
+_MAY_GO_ON = frozenset("0123456789.{")
 _THOUSANDS = re.compile(r"\{,\}[0-9]{3}")
 
 
@@ -131,7 +61,7 @@ class _Parser:
                 self._attach(token.text)
             else:
                 found = self._read(token)
-                self._nodes += (x if x.line else replace(x, line=token.line) for x in found)
+                self._nodes += (x if x.line else x.at_line(token.line) for x in found)
         return self._nodes
 
     def _argument(self) -> Nodes:
@@ -164,8 +94,8 @@ class _Parser:
         self._nodes.append(base)
 
     def _read(self, token: Token) -> list[Node]:
-        text, stream = _SPELLINGS.get(token.text, token.text), self._stream
-        if text in _LAYOUT:
+        text, stream = commands.SPELLINGS.get(token.text, token.text), self._stream
+        if text in commands.LAYOUT:
             return []
         if text == "{":
             return self._inner(stream.until("}"))._row()
@@ -181,8 +111,13 @@ class _Parser:
             else len(text) == 1 and vocabulary.greek_name(text)
         ):
             return [Node("letter", f"\\{greek}")]
-        if text in (*_OPENING, *_CLOSING):
-            return [Node("open" if text in _OPENING else "close", (_OPENING | _CLOSING)[text])]
+        if text in (*commands.OPENING, *commands.CLOSING):
+            return [
+                Node(
+                    "open" if text in commands.OPENING else "close",
+                    (commands.OPENING | commands.CLOSING)[text],
+                )
+            ]
         if text in ("|", r"\|"):
             return [Node("bar", text)]
         if text in ("&", r"\quad"):
@@ -195,7 +130,7 @@ class _Parser:
         if text == "=" and before and before.kind in ("sign", "relation"):
             if joined := {":": ":=", "<": r"\le", ">": r"\ge", "=": "="}.get(before.head):
                 return replace(self._nodes.pop(), kind="relation", head=joined)
-        if text == "=" and _SPELLINGS.get(stream.upcoming(), stream.upcoming()) == ":":
+        if text == "=" and commands.SPELLINGS.get(stream.upcoming(), stream.upcoming()) == ":":
             stream.argument()
             text = "=:"
         elif text in ("<", ">") and stream.takes(text):
@@ -209,11 +144,12 @@ class _Parser:
         elif text == r"\not":
             negated = stream.name()
             return Node("relation", r"\ne" if negated == "=" else rf"\not{negated}")
-        return Node("relation" if text in _RELATIONS else "sign", text)
+        return Node("relation" if text in commands.RELATIONS else "sign", text)
 
     def _digits(self, digits: str) -> str:
+        """The whole number that begins with these digits, without its thousands separators."""
         stream = self._stream
-        while True:
+        while stream.peek()[:1] in _MAY_GO_ON or stream.peek() in (r"\,", r"\;"):
             ahead = [stream.pop() for _ in range(6)]
             text = "".join(x.text for x in ahead)
             skipped = 3 if _THOUSANDS.match(text) else int(bool(re.match(r"\\[,;][0-9]{3}", text)))
@@ -221,15 +157,16 @@ class _Parser:
             taken = skipped or int(bool(is_digit))
             stream.push([x for x in ahead[taken:] if x.text])
             if not taken:
-                return digits
+                break
             digits += "" if skipped else ahead[0].text
+        return digits
 
     def _letters(self, run: str) -> list[Node]:
         """Letters side by side are a product, unless they spell a word."""
         while self._stream.peek().isascii() and self._stream.peek().isalpha():
             run += self._stream.pop().text
         is_word = _SPELLED_OUT.fullmatch(run) and (list(run) != sorted(run) or len(run) == 2)
-        if is_word or f"\\{run}" in FUNCTIONS or run in ("Var", "Cov"):
+        if is_word or f"\\{run}" in commands.FUNCTIONS or run in ("Var", "Cov"):
             return [_word(r"\mathit", run)]
         return [Node("letter", letter) for letter in run]
 
@@ -241,28 +178,28 @@ class _Parser:
         if text == r"\sqrt":
             degree = [self._inner(x).formula() for x in [stream.optional()] if x]
             return [Node("command", text, (self._argument(), *degree))]
-        if text in _SIDES:
+        if text in commands.SIDES:
             found = [] if stream.takes(".") else self._inner(stream.argument())._row()
-            return [_on_side(x, _SIDES[text]) for x in found]
-        if text in _DELIMITED:
+            return [_on_side(x, commands.SIDES[text]) for x in found]
+        if text in commands.DELIMITED:
             stream.takes("*")
-            left, right = _DELIMITED[text]
+            left, right = commands.DELIMITED[text]
             return [Node("bracket", left, (self._argument(),), close=right)]
-        if text in _WRAPPERS or text in (r"\underbrace", r"\overbrace", r"\substack"):
+        if text in commands.WRAPPERS or text in (r"\underbrace", r"\overbrace", r"\substack"):
             return self._unwrapped(text)
-        if text in _SWITCHES:
-            return _in_font(_SWITCHES[text], self._inner(stream.until("")).formula())
-        if text in _FONTS or text in _UPRIGHT:
+        if text in commands.SWITCHES:
+            return _in_font(commands.SWITCHES[text], self._inner(stream.until("")).formula())
+        if text in commands.FONTS or text in commands.UPRIGHT:
             stream.takes("*")
             return _in_font(text, self._argument())
-        if text in _ACCENTS:
+        if text in commands.ACCENTS:
             content = self._argument()
             if len(content) == 1 and content[0].kind in ("letter", "word"):
                 return [replace(content[0], head=f"{text}{{{content[0].head}}}")]
             return [Node("command", text, (content,))]
         if text in (r"\stackrel", r"\overset", r"\underset"):
             return self._stacked(text)
-        if text in _OPERATOR_WORDS:
+        if text in commands.OPERATOR_WORDS:
             return [Node("word", text if text == r"\Pr" else rf"\operatorname{{{text[1:]}}}")]
         return self._aside(text)
 
@@ -283,7 +220,7 @@ class _Parser:
                 return self._inner(words[1:-1])._row()
             if spelled(words) in (".", ",", ";", ""):
                 return self._inner(words)._row()
-            if text == r"\text" and f"\\{spelled(words)}" in FUNCTIONS:
+            if text == r"\text" and f"\\{spelled(words)}" in commands.FUNCTIONS:
                 return [_word(text, spelled(words))]
             kind: Kind = "text" if text == r"\text" else "tag"
             return [Node(kind, rf"\text{{{spelled(words)}}}", tokens=tuple(words))]
@@ -292,7 +229,7 @@ class _Parser:
             if stream.peek() == "[":
                 stream.optional()
             return [Node("gap", text)]
-        if text in (r"\hspace", r"\displaybreak", *_DROPPED_WITH_ARGUMENT):
+        if text in (r"\hspace", r"\displaybreak", *commands.DROPPED_WITH_ARGUMENT):
             stream.takes("*")
             stream.optional()
             if text != r"\displaybreak":
@@ -301,7 +238,7 @@ class _Parser:
         if text == r"\begin":
             name = stream.name()
             body = environment_body(stream, name)
-            if name in _OF_ROWS:
+            if name in commands.OF_ROWS:
                 inner = Stream(body)
                 if inner.peek() == "[":
                     inner.optional()
@@ -356,7 +293,7 @@ def _on_side(node: Node, side: Kind) -> Node:
 
 
 def _word(font: str, spelling: str) -> Node:
-    if f"\\{spelling}" in FUNCTIONS:
+    if f"\\{spelling}" in commands.FUNCTIONS:
         return Node("sign", f"\\{spelling}")
     return Node("word", f"{font}{{{spelling}}}")
 
@@ -373,7 +310,7 @@ def _in_font(font: str, content: Nodes) -> list[Node]:
     for node in content:
         if node.kind == "letter" and font != r"\mathit":
             node = replace(node, head=f"{font}{{{node.head}}}")
-        elif node.head == "1" and font in _FONTS:
+        elif node.head == "1" and font in commands.FONTS:
             node = replace(node, kind="word", head=f"{font}{{1}}")
         done.append(node)
     return done

@@ -30,6 +30,10 @@ _ANY_NORM = re.compile(
     r"|\\\| ?\\cdot ?\\\| (be|is|denotes?|for|stands)\b(?![^.]*(euclidean|_2|standard|usual))"
 )
 _EUCLIDEAN = re.compile(r"(euclidean|\\ell_2) norm")
+_OTHER_ARITHMETIC = re.compile(
+    r"(arithmetic|operations|computations|calculations|we (work|compute))( \w+){0,4}"
+    r" (modulo|mod|finite field|floatingpoint|floating point|characteristic|tropical|\\mathbb\{F\})"
+)
 _HALF = re.compile(r"\\frac|/|\\sup|\\max|1 -|0\.5")
 
 
@@ -88,6 +92,7 @@ def of_section(before: Notation, text: str, formulas: Sequence[Nodes]) -> Notati
         bare=frozenset(bare),
         matrices=frozenset(matrices - positive - counts),
         has_integrals=has_integrals,
+        has_other_arithmetic=bool(_OTHER_ARITHMETIC.search(text)),
         has_any_norm=has_any_norm or (before.has_any_norm and not _EUCLIDEAN.search(text)),
     )
 

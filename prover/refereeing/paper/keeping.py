@@ -1,11 +1,11 @@
 """Keeps what each clause says for as long as it holds. In doubt, a condition ends too soon."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
+from dataclasses import replace
+from itertools import islice
 
 from prover import limits
-from prover.refereeing.paper import clauses
+from prover.refereeing.paper import clauses, continuity, lifetimes
 from prover.refereeing.paper.conditions import (
     Premise,
     Source,
@@ -16,14 +16,12 @@ from prover.refereeing.paper.conditions import (
     subjects_of,
 )
 from prover.refereeing.paper.displays import is_simple_bound
+from prover.refereeing.paper.lifetimes import CONDITIONAL, Clause
 from prover.refereeing.paper.nodes import (
     DEFINING,
-    Node,
-    Nodes,
     has_dots,
     has_relation,
     indices,
-    is_name,
     is_symbol,
     letters,
     symbols,
@@ -31,19 +29,16 @@ from prover.refereeing.paper.nodes import (
 )
 from prover.refereeing.paper.notation import Kinds
 from prover.refereeing.paper.phrases import Inline, Piece
-from prover.refereeing.paper.scopes import Held, Life, Scope, is_bound_on
+from prover.refereeing.paper.scopes import Held, Scope, is_bound_on
 from prover.refereeing.paper.stances import Said
-from prover.refereeing.paper.wording import LOCAL, Stance, word_set
+from prover.refereeing.paper.wording import Stance, word_set
 
 _ANY = word_set("any all every each arbitrary general")
-_FOR_A_WHILE = word_set("first now moment temporarily case start begin")
 _FURTHER = word_set("also further furthermore moreover addition additionally")
-_IF = word_set("if when whenever")
 _LIFTING = word_set(
     "otherwise drop dropping remove removing longer relax general without unconditionally instead "
-    "conversely converse reverse opposite turning completes concludes finishes"
+    "conversely converse reverse opposite"
 )
-_HALVES = word_set("case direction implication regime")
 _DISTRIBUTIONS = word_set("distribution distributions probability")
 _ASSUMPTIONS = ("assum", "condition", "restrict", "hypothes", "requir")
 _ABSURD = word_set("contradiction contradicts contradicting impossible absurd")
@@ -56,30 +51,17 @@ _RENAMING = word_set(
 _OPENING_WORDS = 6
 
 
-@dataclass
-class _Clause:
-    """``local`` holds only within it, and it takes the ``shadowed`` symbols for its own."""
-
-    words: frozenset[str] = frozenset()
-    opens_item: bool = False
-    is_hedged: bool = False
-    said: list[Premise] = field(default_factory=list)
-    local: list[Premise] = field(default_factory=list)
-    shadowed: list[Node] = field(default_factory=list)
-
-    @property
-    def is_conditional(self) -> bool:
-        return any(x.trusted for x in self.local)
-
-
 class Keeper:
-    """``carried`` are the hypotheses of the last clause, for a list that goes on with it."""
+    """The open scopes, innermost last, and the clause in hand.
+
+    ``carried`` are the hypotheses of the last clause, for a list that goes on with it.
+    """
 
     def __init__(self, given: Sequence[Premise]) -> None:
         self.scopes = [Scope("section", "", 0, [Held(x, "lasting") for x in given])]
         self.kinds = Kinds()
         self.carried: list[Premise] = []
-        self.clause = _Clause()
+        self.clause = Clause()
         for premise in given:
             self.kinds.note(premise, ())
 
@@ -87,14 +69,22 @@ class Keeper:
     def scope(self) -> Scope:
         return self.scopes[-1]
 
-    def begin_clause(self, words: frozenset[str], opening: Sequence[Piece]) -> None:
+    def begin_clause(
+        self, words: frozenset[str], opening: Sequence[Piece], has_display: bool
+    ) -> None:
         """End what the words before its first display leave behind."""
         scope, last = self.scope, self.clause
-        self.clause = _Clause(words, opens_item=scope.kind == "item" and not scope.has_text)
-        scope.has_text = True
         spoken = [x for x in opening if isinstance(x, str) and x not in ("and", ",", "(")]
-        self.clause.is_hedged = bool(spoken) and clauses.hedges(spoken[0])
+        self.clause = Clause(
+            words,
+            opens_item=scope.kind == "item" and not scope.has_text,
+            is_hedged=bool(spoken) and clauses.hedges(spoken[0]),
+            is_outright=continuity.is_outright(opening),
+            is_for_good=continuity.is_for_good(spoken),
+        )
+        scope.has_text = True
         self._lift(spoken, opening)
+        self._follow(opening, has_display)
         if spoken and clauses.proves_the_last(spoken):
             scope.doubt([x for x in last.said if x.is_derived])
         if clauses.opens_part(opening) and not self.clause.opens_item:
@@ -102,7 +92,7 @@ class Keeper:
         if self.clause.opens_item or not spoken:
             # An item bounds the case that it opens with.
             return
-        is_conditional = spoken[0] in {*_IF, "suppose"} and scope.kind != "statement"
+        is_conditional = spoken[0] in {*CONDITIONAL, "suppose"} and scope.kind != "statement"
         is_conditional &= spoken[0] == "suppose" or any(isinstance(x, Inline) for x in opening)
         is_conditional |= clauses.is_framed(spoken, opening) and scope.kind != "statement"
         if clauses.ends_case(opening) or (is_conditional and _FURTHER.isdisjoint(spoken)):
@@ -118,14 +108,27 @@ class Keeper:
                 is_brief="case" not in spoken[:_OPENING_WORDS] and spoken[0] != "suppose"
             )
 
+    def _follow(self, opening: Sequence[Piece], has_display: bool) -> None:
+        """Doubt the conditions that the clause gives no sign of going on with."""
+        flow = continuity.flow(opening, has_display)
+        self.scope.is_in_contrast |= continuity.has_contrast(opening)
+        if flow == "turn":
+            self.scope.turn()
+        elif flow == "onward":
+            # Words that we don't know may do anything to a symbol that they speak of.
+            named = [x for part in opening if isinstance(part, Inline) for x in symbols(part.nodes)]
+            self.scope.unsettle(
+                lambda x: x.footing == "supposed" or any(map(x.premise.mentions, named))
+            )
+
     def _lift(self, spoken: Sequence[str], opening: Sequence[Piece]) -> None:
+        """End what the words take back, as "replacing x" and "we drop the assumption" do."""
         scope = self.scope
         formulas = [x.nodes for x in opening if isinstance(x, Inline)]
         if not _RENAMING.isdisjoint(spoken) and "sides" not in spoken:
             for symbol in (x for formula in formulas for x in symbols(formula)):
                 scope.redefine(symbol, [x.premise for x in scope.held if x.premise.is_simplex])
         is_lifting = "loss" not in spoken and not _LIFTING.isdisjoint(spoken)
-        is_lifting |= any(x == "other" and y in _HALVES for x, y in pairwise(spoken))
         is_anew = {"assume", "suppose"} & {*spoken} and clauses.ends_case(opening)
         if is_lifting or (is_anew and _FURTHER.isdisjoint(spoken)):
             scope.drop(scope.has_supposed)
@@ -141,6 +144,8 @@ class Keeper:
         if self._source() == "theorem":
             self._keep_for_proof([x for x in said if has_relation(x.nodes)], has_display)
         scope.held += (Held(x.doubted(), "passing", True, depth=scope.depth) for x in clause.local)
+        if continuity.closes(clause.words):
+            scope.turn()
         if not _ABSURD.isdisjoint(clause.words):
             scope.drop(scope.has_supposed)
 
@@ -164,7 +169,7 @@ class Keeper:
         scope.for_proof += (x.doubted() for x in unsure if not x.is_derived)
 
     def obey(self, premises: Sequence[Premise]) -> None:
-        """An item is no environment, so a comment in one holds to the end of the list."""
+        """Keep what a comment assumes. An item is no environment, so there it is the list's."""
         for premise in premises:
             self.kinds.note(premise, ())
         for scope in self.scopes[-2 if self.scope.kind == "item" else -1 :]:
@@ -175,6 +180,7 @@ class Keeper:
         return "theorem" if outer.kind in ("statement", "assumption") else "sentence"
 
     def premises(self, said: Said) -> Iterator[Premise]:
+        """A premise for each link of a formula."""
         is_setting = said.stance in ("let", "where")
         for position, (left, relation, right) in enumerate(pairs(said.nodes)):
             is_named = relation in DEFINING or (relation == "=" and is_setting and not position)
@@ -225,7 +231,7 @@ class Keeper:
         labels: Sequence[str] = (),
         is_within_chain: bool = False,
     ) -> None:
-        """``labels`` are those by which the text may cite it later."""
+        """Hold a premise for as long as it lasts. By its ``labels`` the text may cite it later."""
         scope, clause = self.scope, self.clause
         self.kinds.note(premise, clause.said)
         self._renew(premise, stance)
@@ -239,14 +245,12 @@ class Keeper:
         clause.said.append(premise)
         if premise.is_description:
             return
-        life, in_case = self._life(premise, stance, is_within_chain)
-        if life is None:
+        if not (held := lifetimes.held(premise, stance, clause, scope, is_within_chain)):
             clause.local.append(premise)
             return
-        in_part = scope.has_parts and not (premise.defines or premise.is_simplex)
-        scope.held.append(Held(premise, life, in_case, depth=scope.depth, in_part=in_part))
-        if labels and premise.trusted and life == "passing":
-            scope.held.append(Held(premise, "cited", in_case, frozenset(labels), scope.depth))
+        scope.held.append(held)
+        if labels and premise.trusted and held.life == "passing":
+            scope.held.append(Held(premise, "cited", held.in_case, frozenset(labels), scope.depth))
 
     def _renew(self, premise: Premise, stance: Stance) -> None:
         """End what the premise replaces."""
@@ -275,37 +279,6 @@ class Keeper:
         elif stance == "assume" and _FURTHER.isdisjoint(self.clause.words):
             scope.drop(lambda x: scope.has_supposed(x) and is_rival(x))
 
-    def _life(
-        self, premise: Premise, stance: Stance, is_within_chain: bool
-    ) -> tuple[Life | None, bool]:
-        """How long it holds, and whether it ends with a case. None is the clause alone."""
-        scope, clause = self.scope, self.clause
-        in_statement = scope.kind in ("statement", "assumption")
-        if premise.is_simplex and premise.trusted and stance == "let":
-            return "lasting", False
-        if premise.defines and premise.trusted:
-            is_by_cases = not (is_within_chain or _IF.isdisjoint(clause.words))
-            return "lasting", scope.in_case or is_by_cases
-        if stance in ("if", "suppose") and premise.trusted and clause.opens_item:
-            return "lasting", False
-        if stance in LOCAL:
-            return None, False
-        in_case = scope.in_case or clause.is_conditional
-        in_case |= "case" in clause.words and not clause.opens_item
-        if not premise.trusted:
-            return "passing", in_case
-        if stance in ("let", "assume", "where", "suppose"):
-            is_brief = stance == "suppose" or not _FOR_A_WHILE.isdisjoint(clause.words)
-            if in_statement or not is_brief or clause.opens_item:
-                return "lasting", scope.in_case and "throughout" not in clause.words
-            scope.begin_case(is_brief=False)
-            return "lasting" if scope.kind == "item" else "passing", True
-        if clause.is_conditional or clause.is_hedged:
-            return None, False
-        is_named = any(map(_is_quantity, (premise.left, premise.right)))
-        is_free = not (in_case or in_statement or scope.kind == "definition")
-        return "lasting" if is_named and is_free else "passing", in_case
-
     def in_force(
         self, near: Sequence[Said], cited: Sequence[str], own: Sequence[Premise]
     ) -> tuple[Premise, ...]:
@@ -328,7 +301,3 @@ class Keeper:
         found = dict.fromkeys([*own, *clause.local, *beside, *reversed(held)])
         nearest = islice((x for x in found if not x.is_authors), limits.HELD_CONDITIONS)
         return (*(x for x in found if x.is_authors), *nearest)
-
-
-def _is_quantity(side: Nodes) -> bool:
-    return is_name(side) or (len(side) == 1 and side[0].is_in(r"\|"))

@@ -25,6 +25,7 @@ DEFINING = frozenset((":=", "=:"))
 RANDOM_OPERATORS = {"E": "E", "P": "Pr", "Pr": "Pr", "Prob": "Pr", "Cov": "Cov", "cov": "Cov"}
 RANDOM_OPERATORS |= dict.fromkeys(("V", "Var", "var"), "Var")
 _DECORATION = re.compile(r"\\[A-Za-z]+\{|[{}'^*]")
+_IDLE_SPACE = re.compile(r" (?=[,(\[])(?<![-+=<>,] )(?<!\\le )(?<!\\ge )(?<!\\in )")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Node:
     @property
     def name(self) -> str:
         """The letter or the word without what decorates it, as p or alpha."""
-        return _DECORATION.sub("", self.head).lstrip("\\")
+        return self.head if self.head.isalpha() else _DECORATION.sub("", self.head).lstrip("\\")
 
     @property
     def content(self) -> "Nodes":
@@ -56,6 +57,12 @@ class Node:
     @property
     def is_operand(self) -> bool:
         return self.kind in ("letter", "number", "word", "bracket", "command", "block", "text")
+
+    def at_line(self, line: int) -> "Node":
+        """A copy with this line. It is made for each node, and ``replace`` is much slower."""
+        return Node(
+            self.kind, self.head, self.args, self.sub, self.sup, self.close, line, self.tokens
+        )
 
     def is_in(self, *openings: str) -> bool:
         return self.kind == "bracket" and self.head in openings
@@ -103,11 +110,12 @@ def _script(mark: str, nodes: Nodes) -> str:
 def latex(nodes: Nodes) -> str:
     """One spelling for all that print alike, but for spaces and the sizes of brackets."""
     text = " ".join(node.latex for node in nodes)
-    return re.sub(r" (?=[,(\[])(?<![-+=<>,] )(?<!\\le )(?<!\\ge )(?<!\\in )", "", text)
+    return _IDLE_SPACE.sub("", text)
 
 
 def letters(nodes: Nodes) -> frozenset[str]:
-    return frozenset().union(*(node.letters for node in nodes))
+    """The heads of all letters and words in a row."""
+    return frozenset().union(*[node.letters for node in nodes])
 
 
 def rows(nodes: Nodes) -> Iterator[Nodes]:
@@ -126,6 +134,8 @@ def walk(nodes: Nodes) -> Iterator[Node]:
 def split(nodes: Nodes, at: Callable[[Node], bool]) -> tuple[list[Nodes], list[Node]]:
     """The stretches between such nodes, and those nodes."""
     cuts = [k for k, node in enumerate(nodes) if at(node)]
+    if not cuts:
+        return [nodes], []
     ends = zip([-1, *cuts], [*cuts, len(nodes)], strict=True)
     return [nodes[start + 1 : end] for start, end in ends], [nodes[k] for k in cuts]
 

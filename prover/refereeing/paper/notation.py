@@ -44,6 +44,8 @@ CUSTOMARY = (
     | {"kappa", "rho", "Delta"}
 )
 DISTRIBUTIONS = frozenset("p q r u P Q R U mu nu pi".split())
+# A subscript tells which distance one of these is.
+GENERIC_DISTANCES = ("d", "D", "delta", "dist")
 _BY_WORD: dict[str, Kind] = {
     "matrices": "matrix", "vectors": "vector", "functions": "function", "objects": "object",
     "random": "random", "constants": "constant", "uniform": "uniform",
@@ -69,6 +71,7 @@ class Notation:
     own: frozenset[str] = frozenset()
     has_integrals: bool = False
     has_any_norm: bool = False
+    has_other_arithmetic: bool = False
     logarithm: Literal["natural", "binary", "unsure"] = "natural"
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     depends: Mapping[str, frozenset[str]] = field(default_factory=dict)
@@ -110,7 +113,7 @@ def key(symbol: Node) -> str:
 
 def distance_name(head: Node) -> str:
     """The name in lower case of the distance that this may stand for, as tv for d_{TV}."""
-    is_generic = head.name in ("d", "D", "delta", "dist") and head.sub
+    is_generic = head.name in GENERIC_DISTANCES and head.sub
     name = "".join(x.name for x in (head.sub if is_generic else (head,))).lower()
     return {"chi": "chi2", "d": "kl", "hel": "h", "hellinger": "h"}.get(name, name)
 

@@ -12,6 +12,9 @@ from prover.refereeing.paper.notation import Kind
 # A "lasting" condition ends with its scope, a "passing" one with its paragraph, and a "cited" one
 # holds only where the text refers to its display.
 Life = Literal["lasting", "passing", "cited"]
+# What a condition needs of each later clause to stay in force: a "firm" one nothing, a "stated" one
+# that the clause is no turn, and a "supposed" one that it is plain. See ``continuity``.
+Footing = Literal["firm", "stated", "supposed"]
 ScopeKind = Literal["section", "statement", "definition", "assumption", "proof", "list", "item"]
 
 
@@ -28,6 +31,7 @@ class Held:
     labels: frozenset[str] = frozenset()
     depth: int = 0
     in_part: bool = False
+    footing: Footing = "firm"
 
     def doubted(self) -> "Held":
         return replace(self, premise=self.premise.doubted())
@@ -49,6 +53,11 @@ class Scope:
     depends: dict[str, frozenset[str]] = field(default_factory=dict)
     has_text: bool = False
     has_parts: bool = False
+    # Whether its text has turned, and whether this paragraph sets one thing against another.
+    has_turned: bool = False
+    is_in_contrast: bool = False
+    # Whether it sets up the rest of the paper, as a section on notation does.
+    is_standing: bool = False
     # Whether the text is within a case, and whether that ends with the paragraph, as an "if" does.
     in_case: bool = False
     is_brief_case: bool = False
@@ -62,6 +71,7 @@ class Scope:
             kind, name, self.depth + 1, [*self.held], {*self.introduced}, {**self.depends}
         )
         scope.in_case = self.in_case and kind in ("list", "item")
+        scope.is_standing = self.is_standing and kind in ("list", "item", "section")
         return scope
 
     def owns(self, held: Held) -> bool:
@@ -87,6 +97,21 @@ class Scope:
 
     def doubt(self, premises: Sequence[Premise]) -> None:
         self.held = [x.doubted() if is_among(x.premise, premises) else x for x in self.held]
+
+    def unsettle(self, may_have_ended: Callable[[Held], bool]) -> None:
+        """Doubt such conditions unless they are firm, and the facts that may rest on them."""
+        has_lost = False
+        for position, held in enumerate(self.held):
+            premise = held.premise
+            is_lost = held.footing != "firm" and premise.trusted and may_have_ended(held)
+            if is_lost or (has_lost and premise.is_derived):
+                self.held[position] = held.doubted()
+                has_lost |= is_lost and not premise.is_derived
+
+    def turn(self) -> None:
+        """The text may have gone on to something else."""
+        self.unsettle(lambda _: True)
+        self.has_turned = True
 
     def redefine(self, symbol: Node, spared: Sequence[Premise]) -> None:
         """The symbol means something new, so nothing that was said with it holds."""
@@ -131,6 +156,7 @@ class Scope:
 
         if any(is_passing(x) and x.premise.trusted and not x.premise.is_derived for x in self.held):
             self.drop(lambda x: x.premise.is_derived and x.life != "passing" and x.in_case)
+        self.is_in_contrast = False
         self.in_case &= not self.is_brief_case
         kept = (x for x in self.held if x.premise.trusted or not is_passing(x))
         self.held = [x.doubted() if is_passing(x) else x for x in kept]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from prover.refereeing.paper import clauses, directives
+from prover.refereeing.paper import clauses, continuity, directives
 from prover.refereeing.paper.clauses import Part, Role, prose
 from prover.refereeing.paper.conditions import Premise, Step, defined_symbol
 from prover.refereeing.paper.displays import Chain, Display
@@ -61,7 +61,9 @@ class Reader:
         reasons = (x for words in later if clauses.refers_back(words) for x in words)
         cited = [x.label for x in (*clause, *reasons) if isinstance(x, Reference)]
         before = prose(stretches[0])
-        keeper.begin_clause(frozenset(x for x in clause if isinstance(x, str)), before)
+        keeper.begin_clause(
+            frozenset(x for x in clause if isinstance(x, str)), before, bool(displays)
+        )
         self._obey(stretches[0])
         keeper.keep_all(opening := said_in(before))
         self._import(cited)
@@ -93,6 +95,8 @@ class Reader:
             self._display(display, _Setting(role, stance, near, cited, is_rough))
             if not is_last and any(x.stance in LOCAL for x in about):
                 keeper.clause.local.clear()
+            if continuity.has_turn(after[end:]):
+                keeper.scope.turn()
             keeper.keep_all([x for x in about if x.stance not in ("where", *LOCAL)] + onward)
             self._obey(stretch)
             before = after[end:] or [x for x in after[-1:] if x in ("and", ",")]

@@ -192,9 +192,9 @@ class _Reader:
             return True
         # "The case x > 1 is known" sets it aside, and "by the lemma, x > 1" draws a conclusion.
         is_set_aside = "case" in self._gap and after in ("is", "follows", "holds")
-        if self._stance in ("fact", *SETTING) and self._is_qualified(position):
-            return True
-        is_used_in = after == "in" and self._stance == "reason"
+        is_used_in = after in wording.USED and self._stance == "reason"
+        if self._stance in ("fact", "reason", *SETTING) and not is_used_in:
+            is_set_aside |= self._is_qualified(position)
         return is_set_aside or (after in wording.RESTRICTING and not is_used_in)
 
     def _is_qualified(self, position: int) -> bool:
@@ -203,6 +203,11 @@ class _Reader:
         is_definition = isinstance(formula, Inline) and any(
             x.head in DEFINING for x in formula.nodes
         )
+        if self._stance in ("fact", "reason") and rest[:1] in (["is"], ["are"]):
+            # "Since x > 1 is too strong" speaks of the formula, and does not state it.
+            return wording.AFFIRMING.isdisjoint(rest[1:2])
+        if rest[:1] in (["holds"], ["hold"]):
+            rest = rest[1:]
         if is_definition or not rest or not isinstance(rest[0], str):
             return False
         if rest[0] in wording.CONDITIONING:

@@ -85,7 +85,6 @@ class _Walk:
         self._keeper, self._reader, self._scopes = keeper, reader, keeper.scopes
         # The last theorem, while it has no proof yet.
         self._unproved: Scope | None = None
-        self._standing: list[Scope] = []
 
     def take(self, event: Event, following: Sequence[Event]) -> None:
         scope = self._keeper.scope
@@ -145,11 +144,11 @@ class _Walk:
         while keeper.scope.kind == "section" and LEVELS.get(keeper.scope.name, -1) >= level:
             self._close()
         keeper.scope.end_case()
+        keeper.scope.turn()
         keeper.scope.drop(lambda x: x.life == "passing")
         scope = self._open("section", mark.name)
         scope.kinds = keeper.kinds.known
-        if not _STANDING.isdisjoint(lowered(mark.title)):
-            self._standing.append(scope)
+        scope.is_standing |= not _STANDING.isdisjoint(lowered(mark.title))
         self._unproved = None
 
     def _begin(self, mark: Mark) -> None:
@@ -189,7 +188,7 @@ class _Walk:
     def _close(self) -> Scope:
         scope, keeper = self._scopes.pop(), self._keeper
         around, kept = keeper.scope, {id(x.premise) for x in scope.held}
-        is_standing = any(scope is x for x in self._standing)
+        is_standing = scope.is_standing and scope.kind == "section"
         if scope.kind in ("list", "item"):
             # What an item redefines is not what it was.
             if scope.kind == "list" or scope.depends != around.depends:

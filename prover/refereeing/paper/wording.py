@@ -78,9 +78,13 @@ FOLLOWING = word_set(
     "which since because as by from using to too throughout always trivially without wlog "
     "arbitrary arbitrarily fixed large small here"
 )
+# After "is", only these leave a formula asserted.
+AFFIRMING = word_set("true satisfied valid assumed a an the")
+# A reason may go on with one of these too, as in "using x > 1 twice".
+USED = word_set("in again twice together along it this the gives yields one")
 # After one of these there must be a formula, or a word from the second set.
 CONDITIONING = word_set("for if when whenever provided with")
-UNCONDITIONAL = word_set("all every simplicity brevity convenience short now rest moment")
+UNCONDITIONAL = word_set("simplicity brevity convenience short now rest moment")
 NAMING = word_set("stands denotes denote mean")
 # Only these may stand between a formula and the i for all of which it is said.
 EVERY = word_set(

@@ -7,11 +7,18 @@ A number is real unless the paper's use of its letter shows more. So a proof res
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from prover.refereeing.paper.conditions import Step
+from prover.refereeing.paper.conditions import IN_WORDS, Step
 from prover.refereeing.paper.nodes import Node, is_symbol, latex, letters, walk
 from prover.refereeing.paper.notation import COUNTS, Kind, Notation, declared_kinds, key
 from prover.refereeing.reading.givens import Given
 from prover.refereeing.reading.names import Name, Names
+
+# A symbol that is described with one of these is a real number.
+_NUMBER_NOUNS = frozenset(
+    "number real integer scalar constant parameter value probability rate size weight bound "
+    "threshold coefficient factor fraction ratio least most positive nonnegative prime time "
+    "length distance error cost price multiple power exponent degree index quantity".split()
+)
 
 
 def implied(step: Step, names: Names, own: set[Name], stated: Sequence[Given]) -> Iterator[Given]:
@@ -93,11 +100,17 @@ def _has_no_sign(name: Name, symbol: Node, names: Names, step: Step) -> bool:
 
 
 def only_described(step: Step) -> set[Node]:
-    """The symbols of which all we know is a phrase such as "a projection"."""
-    phrases = (x for x in step.premises if x.is_in_words and " the " not in x.right[0].name)
-    described = (x.left[0] for x in phrases if "parameter" not in x.right[0].name)
-    notation = step.notation
-    return {x for x in described if not notation.kind(x) and x.head not in notation.counts}
+    """The symbols of which all we know is a phrase like "a projection" that names no number."""
+    notation, found = step.notation, set()
+    for premise in (x for x in step.premises if x.is_in_words):
+        symbol, words = premise.left[0], premise.right[0].name.removeprefix(IN_WORDS).split()
+        # "The error" names one quantity, and "the generators" are more like "a generator".
+        noun = words[: words.index("of")] if "of" in words[1:] else words
+        is_number = noun[0] == "the" and not noun[-1].removesuffix("ss").endswith("s")
+        is_number |= not _NUMBER_NOUNS.isdisjoint(x.removesuffix("s") for x in noun)
+        if not (is_number or notation.kind(symbol) or symbol.head in notation.counts):
+            found.add(symbol)
+    return found
 
 
 def is_defined(name: Name, notation: Notation) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal
@@ -72,6 +73,8 @@ class Names:
     indexed: set[str] = field(default_factory=set)
     limits: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
+    # What stands outside every expectation, in the mode that reads those.
+    outside: set[str] = field(default_factory=set)
     # The ranges of the sums, the orders of the norms, and the scripts of the expectations.
     ranges: set[str] = field(default_factory=set)
     orders: set[str] = field(default_factory=set)
@@ -89,6 +92,15 @@ class Names:
 
     def restore(self, earlier: "Names") -> None:
         vars(self).update(vars(earlier))
+
+    @contextmanager
+    def grouping(self, has_limits: bool = False) -> Iterator[None]:
+        """Note the sequences that stand together in one aggregate, and so have one length."""
+        before, self.used = self.used, set()
+        yield
+        if not has_limits:
+            self.groups.add(frozenset(x for x in self.used if x.role == "sequence"))
+        self.used |= before
 
     def start_again(self) -> None:
         """Forget the names, and keep what was learnt of the letters."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from prover.refereeing.paper.conditions import Step
-from prover.refereeing.paper.nodes import ORDERS, is_name, letters
+from prover.refereeing.paper.nodes import DEFINING, ORDERS, is_name, is_symbol, letters
 from prover.refereeing.reading.conventions import is_defined
 from prover.refereeing.reading.givens import Given
 from prover.refereeing.reading.names import Name, Names
@@ -114,7 +114,8 @@ class _Link:
         return ""
 
     def unread_condition(self) -> str:
-        heads = {x.symbol.head for x in self._own if x.symbol}
+        symbols = {x.symbol for x in self._own if x.symbol}
+        heads = {x.head for x in symbols}
         for premise in self._selection.unread:
             subject = letters(premise.left[:1])
             is_ours = premise.letters <= heads or bool(subject & heads - self._step.notation.counts)
@@ -125,6 +126,13 @@ class _Link:
                 premise.trusted and is_ours and not (is_type or premise.is_derived)
             ):
                 return f"it may rest on {premise.text}, which can't be read"
+        # An equation that may still hold, and that was too wide to take in, may tie two letters.
+        taken = {x.index for x in self._selection.givens}
+        for index, premise in enumerate(self._step.premises):
+            is_equation = premise.relation in ("=", *DEFINING) and is_symbol(premise.left)
+            others = letters(premise.right) & heads - self._step.notation.counts
+            if is_equation and index not in taken and premise.left[0] in symbols and others:
+                return f"it may rest on {premise.text}"
         return ""
 
     def loose_names(self) -> str:

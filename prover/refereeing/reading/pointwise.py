@@ -7,17 +7,23 @@ from dataclasses import replace
 
 from prover.refereeing.paper.conditions import Premise, Step
 from prover.refereeing.paper.nodes import (
+    ORDERS,
     RANDOM_OPERATORS,
     Node,
     Nodes,
     is_random_operator,
+    is_symbol,
     letters,
+    listed,
+    sides,
     walk,
 )
+from prover.refereeing.paper.notation import DISTRIBUTIONS
 from prover.refereeing.reading import shapes
 from prover.refereeing.reading.names import UnreadableError
 
 CONVENTION = "what holds at each outcome holds on average"
+ONE_MEASURE = "a probability is under the distribution that the link names"
 _INDICATOR = Node("word", r"\mathbb{1}")
 
 
@@ -70,13 +76,44 @@ def at_each_outcome(step: Step) -> Step:
     left, right = side(step.left), side(step.right)
     if len(measures) != 1:
         raise UnreadableError
-    random = averaged - step.notation.positive
+    left, relation, right = _thresholds(left, step.relation, right) or (left, step.relation, right)
+    distributions = {x.left[0].head for x in step.premises if x.is_simplex}
+    random = averaged - step.notation.positive - distributions
     premises = tuple(
         replace(x, trusted=False) if _may_be_event(x, random) else x for x in step.premises
     )
-    return replace(
-        step, left=left, right=right, premises=premises, doubt="it need not hold at each outcome"
+    doubt = "it need not hold at each outcome"
+    return replace(step, left=left, relation=relation, right=right, premises=premises, doubt=doubt)
+
+
+def _thresholds(left: Nodes, relation: str, right: Nodes) -> tuple[Nodes, str, Nodes] | None:
+    """The link a <= b, from which [X < a] <= [X < b] follows. None if it has another shape."""
+    events = [sides(x[1].content) for x in (left, right) if len(x) == 2 and x[0] == _INDICATOR]
+    if len(events) < 2 or any(len(signs) != 1 for _, signs in events):
+        return None
+    ((one, first), (sign,)), ((other, second), (other_sign,)) = events
+    if one != other or sign.head != other_sign.head or sign.head not in ORDERS:
+        return None
+    if relation not in ("=", r"\le", r"\ge") or len(listed(first + second)) > 1:
+        return None
+    return (first, relation, second) if sign.head in ("<", r"\le") else (second, relation, first)
+
+
+def under_its_measure(step: Step) -> Step | None:
+    """With Pr_p for a plain Pr, if each E and Var of the link is under the distribution p."""
+    operators = [x for x in walk(step.left + step.right) if is_random_operator(x)]
+    plain = {x for x in operators if not x.sub and RANDOM_OPERATORS[x.name] == "Pr"}
+    measures = {x.sub for x in operators if x not in plain}
+    if not plain or len(measures) != 1 or not is_symbol(measure := measures.pop()):
+        return None
+    is_mixed = any(x.sub and RANDOM_OPERATORS[x.name] == "Pr" for x in operators)
+    if is_mixed or measure[0].name not in DISTRIBUTIONS:
+        return None
+    left, right = (
+        tuple(replace(x, sub=measure) if x in plain else x for x in side)
+        for side in (step.left, step.right)
     )
+    return replace(step, left=left, right=right)
 
 
 def _is_constant(nodes: Nodes, step: Step) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from prover.refereeing.paper.conditions import Premise, Step
 from prover.refereeing.paper.nodes import letters
-from prover.refereeing.reading import givens
+from prover.refereeing.reading import givens, instances
 from prover.refereeing.reading.givens import Given
 from prover.refereeing.reading.names import Name, UnreadableError
 from prover.refereeing.reading.translation import Translator
@@ -51,7 +51,7 @@ class _Selector:
         for _ in range(_ROUNDS):
             for index, premise in waiting:
                 if premise.verbatim or heads & premise.letters:
-                    for version, over in givens.versions(premise, link, self._translator):
+                    for version, over in instances.versions(premise, link, self._translator):
                         found = self._given(index, version, over)
                         if found and all(
                             x.text != found.text or found.trusted > x.trusted for x in taken
@@ -111,6 +111,8 @@ class _Selector:
                 or not all(map(self._is_parameter, known))
             )
         wanted = known & (self._one_sided | self._known - self._own)
+        # Its sign may matter even if both sides have it, and only a fact can tell that.
+        wanted |= {x for x in known if not x.symbol or x.written in self._names.random}
         is_link_between = (has_plain_names and len(known) > 1) or (
             given.is_equation and bool(given.subjects & known)
         )
@@ -130,6 +132,11 @@ class _Selector:
             if len(given.names) == 1:
                 return not given.names <= tied
             lone = given.names - tied.union(*(x.names for x in others)) - self._limits()
+            if given.is_equation and not given.names - lone - given.subjects:
+                # From E[Z] = 1/k or a norm, an unknown number of the link has at least a sign.
+                is_signed = all(x.bounds or self._is_parameter(x) for x in lone)
+                if is_signed and any(not x.symbol for x in given.subjects & self._own):
+                    return False
             if given.is_equation and any(not x.symbol for x in lone):
                 return True
             return any(

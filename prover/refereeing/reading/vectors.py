@@ -1,4 +1,4 @@
-"""Norms, inner products and distances, whose operands are sums of multiples of vectors."""
+"""Norms and inner products, whose operands are sums of multiples of vectors."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -6,108 +6,88 @@ from typing import TYPE_CHECKING
 from prover.refereeing.paper.nodes import (
     Node,
     Nodes,
-    is_symbol,
     latex,
     letters,
     listed,
-    split,
     walk,
 )
-from prover.refereeing.paper.notation import DISTRIBUTIONS, distance_name
 from prover.refereeing.reading import shapes
 from prover.refereeing.reading.names import UnreadableError
 
 if TYPE_CHECKING:
     from prover.refereeing.reading.translation import Translator, Within
 
-_DISTANCES = {"tv": r"\mathrm{TV}", "kl": r"\mathrm{KL}", "chi2": r"\chi^2", "h": "d_H"}
 _COEFFICIENT_LETTERS = frozenset("alpha beta gamma eta lambda tau rho kappa".split())
-_DIVIDERS = (",", r"\|", r"\mid", "|", r"\parallel")
+_ORDER_LETTERS = {*"pqrsjk", r"\alpha", r"\beta"}
 _PRODUCT_SIGNS = (r"\cdot", "/")
 
 
 def bracketed(translator: "Translator", node: Node, at: "Within") -> str:
-    """A norm or an inner product."""
-    names, operands = translator.names, listed(node.content)
-    if translator.mode != "sums" or len(operands) != (1 if node.is_in(r"\|") else 2):
+    """The text of a norm or of an inner product in angle brackets."""
+    names, operands, is_norm = translator.names, listed(node.content), node.is_in(r"\|")
+    if translator.mode != "sums" or len(operands) != (1 if is_norm else 2):
         raise UnreadableError
-    order = (
-        node.sub[0].sub or node.sub[0].sup if node.sub and node.sub[0].head == r"\ell" else node.sub
-    )
-    is_named = any(
-        x.kind != "letter" or not x.name[0].islower() or x.head != x.name
-        for x in walk(order)
-        if x.letters and x.kind != "command" and x.name not in _COEFFICIENT_LETTERS
-    )
-    if is_named or latex(order) in ("0", "*", r"\star") or (order and not node.is_in(r"\|")):
+    order = node.sub
+    if order and order[0].head == r"\ell":
+        order = order[0].sub or order[0].sup
+    if order and not (is_norm and _is_exponent(order)):
         raise UnreadableError
-    if letters(order) - {"p", "q", "r", "s", "j", "k", r"\alpha", r"\beta"}:
-        raise UnreadableError
-    if node.is_in(r"\|") and not order:
+    if is_norm and not order:
         if translator.notation.has_any_norm:
             raise UnreadableError
         names.conventions.add("a norm with no subscript is the Euclidean one")
     names.orders.add(latex(order) or "2")
     names.ranges.add("")
-    with translator.grouping():
+    with names.grouping():
         texts = [vector(translator, x, at) for x in operands]
-    if node.is_in(r"\|"):
+    if is_norm:
         return rf"\lVert {texts[0]} \rVert_{{{translator.row(order, at) if order else 2}}}"
     return rf"\langle {texts[0]}, {texts[1]} \rangle"
 
 
+def _is_exponent(order: Nodes) -> bool:
+    """Whether a norm's subscript is the p of a p-norm, and no name such as F, A or *."""
+    if any(x.letters and x.kind not in ("letter", "command") for x in walk(order)):
+        return False
+    return letters(order) <= _ORDER_LETTERS and latex(order) not in ("0", "*", r"\star")
+
+
 def inner_product(translator: "Translator", nodes: Nodes, at: "Within") -> tuple[str, int] | None:
-    """A product that begins like x^T y, or like x . y with two vectors, as one number."""
-    first = nodes[0]
-    is_dot = (
-        len(nodes) > 2
-        and nodes[1].head == r"\cdot"
-        and all(_is_known_vector(translator, x) for x in (first, nodes[2]))
-    )
-    length = (
-        2
-        if first.head == r"\nabla" and len(nodes) > 2
-        else int(
-            first.kind == "letter" and len(nodes) > 1 and nodes[1].is_in("(") and not first.sup
-        )
-    )
-    last = nodes[length]
-    is_power = (
-        latex(last.sup) != "T"
-        or len(nodes) == length + 1
-        or any(x.kind == "number" for x in last.content)
-    )
-    if not (
-        is_dot
-        or shapes.is_transposed(last)
-        or not (is_power or last.kind == "sign" or last.name == "e")
-    ):
+    """The text of a product such as x^T y or x . y, and its count of nodes. None if it is none."""
+    if len(nodes) > 2 and nodes[1].head == r"\cdot":
+        if all(_is_known_vector(translator, x) for x in (nodes[0], nodes[2])):
+            return _paired(translator, nodes, nodes[:1], nodes[2:], at), len(nodes)
+    end = _end_of_first_vector(nodes)
+    last, right = nodes[end], nodes[end + 1 :]
+    # A plain T may be an exponent, as it is in (1 - x)^T and e^T.
+    has_number = any(x.kind == "number" for x in last.content)
+    may_be_power = not right or has_number or last.kind == "sign" or last.name == "e"
+    if not (shapes.is_transposed(last) or (latex(last.sup) == "T" and not may_be_power)):
         return None
-    left = nodes[:1] if is_dot else (*nodes[:length], replace(last, sup=()))
-    right = nodes[length + 1 + is_dot :]
-    is_single = len(right) == 1 or (
-        len(right) == 3 and right[0].head == r"\nabla" and right[2].is_in("(")
-    )
-    pair = Node("bracket", r"\langle", ((*left, Node("sign", ","), *right),), close=r"\rangle")
-    is_plain = (
-        is_single
-        and not right[-1].sup
-        and (
-            is_dot
-            or not last.is_in("(")
-            or length
-            or _is_vector_sum(translator, last)
-            or shapes.is_transposed(last)
-        )
-    )
-    text = translator.attempt(lambda: bracketed(translator, pair, at)) if is_plain else None
-    if not text and not any(x.is_operand for x in right):
-        raise UnreadableError(f"{latex(nodes)} is a vector or a matrix")
-    return text or translator.unknown(nodes, at), len(nodes)
+    is_sure = bool(end) or not last.is_in("(") or shapes.is_transposed(last)
+    is_sure = is_sure or any(_is_known_vector(translator, x) for x in last.content)
+    left = (*nodes[:end], replace(last, sup=())) if is_sure else ()
+    return _paired(translator, nodes, left, right, at), len(nodes)
 
 
-def _is_vector_sum(translator: "Translator", bracket: Node) -> bool:
-    return any(_is_known_vector(translator, x) for x in bracket.content)
+def _end_of_first_vector(nodes: Nodes) -> int:
+    """The position of the last node of the x, g(x) or nabla f(x) that opens a product."""
+    first = nodes[0]
+    if first.head == r"\nabla" and len(nodes) > 2:
+        return 2
+    return int(first.kind == "letter" and len(nodes) > 1 and nodes[1].is_in("(") and not first.sup)
+
+
+def _paired(translator: "Translator", whole: Nodes, left: Nodes, right: Nodes, at: "Within") -> str:
+    """The inner product of two single vectors. Otherwise the ``whole`` is an unknown number."""
+    is_gradient = len(right) == 3 and right[0].head == r"\nabla" and right[2].is_in("(")
+    if left and (len(right) == 1 or is_gradient) and not right[-1].sup:
+        pair = Node("bracket", r"\langle", ((*left, Node("sign", ","), *right),), close=r"\rangle")
+        if text := translator.attempt(lambda: bracketed(translator, pair, at)):
+            return text
+    if not any(x.is_operand for x in right):
+        raise UnreadableError(f"{latex(whole)} is a vector or a matrix")
+    return translator.unknown(whole, at)
 
 
 def _is_known_vector(translator: "Translator", node: Node) -> bool:
@@ -127,6 +107,7 @@ def has_bare_vector(translator: "Translator", nodes: Nodes) -> bool:
 def vector(
     translator: "Translator", nodes: Nodes, at: "Within", allows_number: bool = False
 ) -> str:
+    """The text of a sum of multiples of vectors. With ``allows_number`` it may be 0 or the like."""
     parts, signs = shapes.terms(nodes)
     if any(x.head not in ("+", "-") for x in signs):
         raise UnreadableError
@@ -136,7 +117,7 @@ def vector(
         and len(parts) > 1
         and any(shapes.bound_by(x, nodes) & shapes.free_in(y) for x in operators for y in parts)
     ):
-        return _unknown(translator, nodes, at)
+        return unknown(translator, nodes, at)
     starts = [_start_of_vector(translator, part, at) for part in parts]
     if not allows_number and all(
         start == len(part) for start, part in zip(starts, parts, strict=True)
@@ -151,7 +132,7 @@ def vector(
 
 
 def _start_of_vector(translator: "Translator", term: Nodes, at: "Within") -> int:
-    """Where the coefficient ends."""
+    """The position in a term at which its coefficient ends and its vector begins."""
     for position, node in enumerate(term):
         if position and term[position - 1].head == "/":
             continue
@@ -168,12 +149,13 @@ def _start_of_vector(translator: "Translator", term: Nodes, at: "Within") -> int
 
 
 def _is_number(translator: "Translator", node: Node, at: "Within", is_last: bool) -> bool:
+    """Whether a factor of a term is surely a number. The last one is mostly the vector."""
     if node.kind == "letter":
-        symbol = replace(node, sup=())
-        kind = translator.notation.kind(symbol)
-        if _is_known_vector(translator, symbol) or kind in ("matrix", "object", "function"):
+        bare = replace(node, sup=())
+        kind = translator.notation.kind(bare)
+        if _is_known_vector(translator, bare) or kind in ("matrix", "object", "function"):
             return False
-        if symbol.latex in translator.names.numbers or (node.head in at.bound and not node.sub):
+        if bare.latex in translator.names.numbers or (node.head in at.bound and not node.sub):
             return True
         is_customary = (
             node.name in _COEFFICIENT_LETTERS or node.head in translator.notation.positive
@@ -189,6 +171,7 @@ def _is_number(translator: "Translator", node: Node, at: "Within", is_last: bool
 
 
 def _multiple(translator: "Translator", term: Nodes, start: int, at: "Within") -> str:
+    """The text of one term, whose vector begins at ``start``."""
     coefficient, rest = term[:start], term[start:]
     if not rest:
         return translator.row(term, at) if term else ""
@@ -198,9 +181,9 @@ def _multiple(translator: "Translator", term: Nodes, start: int, at: "Within") -
     divisor: Nodes = rest[2:] if len(rest) == 3 and rest[1].head == "/" else ()
     node = rest[0]
     if len(rest) > 1 and not divisor:
-        text = _unknown(translator, rest, at)
+        text = unknown(translator, rest, at)
     elif node.kind == "letter":
-        text = _symbol(translator, node, at)
+        text = symbol(translator, node, at)
     elif node.is_in("(", "[") and not (node.sub or node.sup):
         text = f"({vector(translator, node.content, at)})"
     elif node.head == r"\frac" and not node.sup:
@@ -208,7 +191,7 @@ def _multiple(translator: "Translator", term: Nodes, start: int, at: "Within") -
         if len(rest) > 1:
             raise UnreadableError
     else:
-        text = _unknown(translator, rest[:1], at)
+        text = unknown(translator, rest[:1], at)
     if divisor:
         text = rf"\frac{{{text}}}{{{translator.row(divisor, at)}}}"
     if any(x.head == "/" for x in coefficient):
@@ -216,10 +199,10 @@ def _multiple(translator: "Translator", term: Nodes, start: int, at: "Within") -
     return f"{translator.row(coefficient, at)} {text}" if coefficient else text
 
 
-def _symbol(
+def symbol(
     translator: "Translator", node: Node, at: "Within", is_distribution: bool = False
 ) -> str:
-    """A vector's scripts are a part of its name, as in x^{k+1}."""
+    """The name of a letter as a vector. Its scripts are a part of that, as in x^{k+1}."""
     kind = translator.notation.kind(node)
     is_capital = node.name[0].isupper() and kind != "vector" and not is_distribution
     if (
@@ -229,93 +212,33 @@ def _symbol(
     ):
         raise UnreadableError
     if node.sup and not shapes.is_label(node.sup) and not letters(node.sup):
-        return _unknown(translator, (node,), at)
+        return unknown(translator, (node,), at)
     _refuse_index(translator, (node,), at)
     translator.names.vectors.add(node.latex)
     return translator.names.of((node,), "sequence", node).latex
 
 
-def _unknown(translator: "Translator", nodes: Nodes, at: "Within") -> str:
+def unknown(translator: "Translator", nodes: Nodes, at: "Within") -> str:
+    """The name that stands for these nodes as a vector, unless they look like a matrix."""
     shapes.demand_one_value(nodes)
     _refuse_index(translator, nodes, at)
     last = nodes[-1]
-    is_matrix = last.kind == "letter" and (
-        last.name[0].isupper() or translator.notation.kind(last) == "matrix"
-    )
-    is_matrix |= any(shapes.is_transposed(x) for x in nodes[-1:]) or (
-        nodes[0].head == r"\nabla" and bool(nodes[0].sup)
-    )
-    if (
-        is_matrix
-        or last.kind == "block"
-        or (
-            len(nodes) == 2
-            and nodes[0].name[:1].isupper()
-            and translator.notation.kind(nodes[0]) == "matrix"
-            and last.kind != "letter"
-        )
-    ):
+    first, kind = nodes[0], translator.notation.kind
+    is_matrix = last.kind == "letter" and (last.name[0].isupper() or kind(last) == "matrix")
+    is_hessian = first.head == r"\nabla" and bool(first.sup)
+    is_matrix_valued = len(nodes) == 2 and last.kind != "letter" and kind(first) == "matrix"
+    is_matrix_valued &= first.name[:1].isupper()
+    if is_matrix or is_hessian or is_matrix_valued or last.kind == "block":
+        raise UnreadableError
+    if shapes.is_transposed(last):
         raise UnreadableError
     return translator.names.of(nodes, "sequence").latex
 
 
 def _refuse_index(translator: "Translator", nodes: Nodes, at: "Within") -> None:
+    """The prover has no sequences of vectors, so none may depend on an index."""
     used = letters(nodes)
     if at.is_dotted or at.bound & used.union(
         *(translator.notation.depends.get(x, ()) for x in used)
     ):
         raise UnreadableError
-
-
-def distance(translator: "Translator", head: Node, bracket: Node, at: "Within") -> str:
-    """A named distance between distributions, or the entropy of one."""
-    notation, name = translator.notation, distance_name(head)
-    parts, dividers = split(bracket.content, lambda x: x.head in _DIVIDERS)
-    operands = [x for x in parts if x]
-    is_declared = all(
-        is_symbol(x) and notation.kind(x[0]) in ("vector", "uniform") for x in operands
-    )
-    is_entropy = head.name == "H" and len(operands) == 1 and not (head.sub or head.sup or dividers)
-    is_generic = head.name in ("d", "D", "delta", "dist")
-    if (
-        translator.mode != "sums"
-        or name in notation.own
-        or bracket.sub
-        or (head.sub and not is_generic)
-    ):
-        raise UnreadableError
-    if not (is_entropy or (name in _DISTANCES and len(operands) == 2)) or (
-        name == "h" and not is_declared
-    ):
-        raise UnreadableError
-    is_bare_d = is_generic and not head.sub
-    if (is_bare_d and (head.name != "D" or dividers[0].head == ",")) or (
-        len(dividers) == 1 and dividers[0].head in (r"\mid", "|")
-    ):
-        raise UnreadableError
-    if (name == "chi2" or (name == "h" and not is_generic and not is_entropy)) and latex(
-        head.sup
-    ) != "2":
-        raise UnreadableError
-    texts = []
-    with translator.grouping():
-        for operand in operands:
-            is_letter = len(operand) == 1 and operand[0].kind == "letter"
-            if is_letter and (operand[0].name in DISTRIBUTIONS or is_declared):
-                texts.append(_symbol(translator, operand[0], at, is_distribution=True))
-                translator.names.distributions.add(translator.names.of(operand, "sequence"))
-            elif is_bare_d or is_letter:
-                raise UnreadableError
-            else:
-                texts.append(_unknown(translator, operand, at))
-    translator.names.ranges.add("")
-    text = f"H({texts[0]})" if is_entropy else f"{_DISTANCES[name]}({texts[0]}, {texts[1]})"
-    if name == "h" and not is_entropy:
-        translator.names.conventions.add("the squared Hellinger distance has the factor 1/2")
-    if is_entropy or name == "kl":
-        is_binary = notation.logarithm == "binary"
-        translator.names.conventions.add(r"\log is to base 2" if is_binary else r"\log is natural")
-        text = rf"\frac{{{text}}}{{\ln(2)}}" if is_binary else text
-    if shapes.is_label(head.sup):
-        raise UnreadableError
-    return f"({text}){translator.power(head.sup, at)}" if head.sup and name != "chi2" else text

@@ -10,6 +10,8 @@ from prover.refereeing.reading.problems import Problem
 
 def verbatim(step: Step) -> Problem:
     """Raises UnreadableError if the paper shows that the reader would take a symbol wrongly."""
+    if not step.is_marked:
+        raise UnreadableError
     link = step.left + step.right
     shapes.demand_one_value(link)
     for node in (x for x in walk(link) if x.kind == "letter"):

@@ -1,5 +1,5 @@
 from prover import check
-from prover.refereeing.small_values import small_counterexample
+from prover.refereeing.deciding.small_values import small_counterexample
 
 DISTANCE = ["k length", "p distribution", "u uniform", "alpha^2 == k * norm(p - u, 2)^2"]
 

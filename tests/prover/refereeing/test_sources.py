@@ -6,10 +6,10 @@ import pytest
 from prover import InputError, referee
 from prover.language.latex.macros.expansion import Macros
 from prover.language.latex.macros.tokens import tokenize
-from prover.refereeing.judging import problem_of
 from prover.refereeing.paper import walking
 from prover.refereeing.paper.outline import outline
 from prover.refereeing.reading.names import UnreadableError
+from prover.refereeing.reading.readings import problem_of
 
 TRUE = r"\[ 2ab \le a^2 + b^2 \]"
 NOTE = (Path(__file__).parents[2] / "cases" / "note.tex").read_text("utf-8")

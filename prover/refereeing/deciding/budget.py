@@ -1,15 +1,13 @@
 """Time limits in processor time, so that a busy machine gives the findings of an idle one."""
 
 import time
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # The prover's clock is that on the wall. It is never given more than so many times the limit.
 _MOST_SLOWDOWN = 5
 # The slowdown is measured over about the last so many seconds of work.
 _MEMORY = 1.0
-
-_Answer = TypeVar("_Answer")
 
 
 class Budget:
@@ -29,11 +27,12 @@ class Pace:
     def __init__(self) -> None:
         self._wall = self._work = _MEMORY / 10
 
-    def within(self, seconds: float, search: Callable[[float], _Answer]) -> _Answer:
-        """Run a search with the time on the wall that should give it so much work."""
+    @contextmanager
+    def stretching(self, seconds: float) -> Iterator[float]:
+        """The time on the wall in which the block should get so many seconds of work."""
         wall, work = time.monotonic(), time.process_time()
         try:
-            return search(seconds * min(max(self._wall / self._work, 1), _MOST_SLOWDOWN))
+            yield seconds * min(max(self._wall / self._work, 1), _MOST_SLOWDOWN)
         finally:
             kept = min(1, _MEMORY / self._work)
             self._wall = kept * self._wall + time.monotonic() - wall

@@ -1,0 +1,141 @@
+"""Whether a clause goes on with the argument in hand, so that its conditions are still in force.
+
+Prose can end a condition in more ways than any list holds: "Light items are packed greedily." So
+the list here is of the words that go on. A clause that they don't account for is taken for a turn.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
+from typing import Literal
+
+from prover.refereeing.paper.nodes import has_relation
+from prover.refereeing.paper.phrases import Inline, Piece
+from prover.refereeing.paper.wording import STEPS, word_set
+
+# A "plain" clause has only the words of a calculation. An "onward" one has others too, but states
+# a formula, and shows no sign of a "turn".
+Flow = Literal["plain", "onward", "turn"]
+
+# A word before one of these is a name, as in "the triangle inequality".
+_RESULTS = word_set("inequality theorem lemma formula identity rule principle trick law")
+# A number or an ordinal beside one of these points at a formula, and opens no new part.
+_POINTERS = STEPS | word_set(
+    "term terms sum sums summand factor integral expression display equation eq lemma theorem "
+    "proposition corollary claim fact assumption definition by from and with ( )"
+)
+_ORDINALS = word_set("first second third fourth last final former latter")
+_CALCULATING = _RESULTS | _POINTERS | word_set(
+    # Grammar
+    ". , ; : a an the this that these it its we us one there which such all any each every both "
+    "two is are be being has have can may will of to into over as also again only just than most "
+    "least at in on for if when whenever where here above below following previous preceding "
+    # Connectives
+    "then so thus hence therefore since because but however moreover furthermore further indeed "
+    "consequently clearly particular together altogether namely ie yet still due thanks via "
+    # Statements
+    "let fix define denote write set put assume note notice observe recall get obtain find see "
+    "know deduce conclude show prove need use used apply bound compute estimate check verify "
+    "gives yields shows implies follows holds satisfies applies becomes reads equals means leads "
+    "arrive remark suffices "
+    # Operations
+    "using applying combining summing adding subtracting multiplying dividing rearranging "
+    "expanding squaring integrating differentiating substituting plugging inserting simplifying "
+    "putting back dropping cancelling canceling collecting invoking chaining rewriting rewrite "
+    "taking noting recalling writing bounding add subtract multiply divide expand rearrange sides "
+    "side lefthand righthand square root roots logarithms expectations separately directly "
+    # Reasons
+    "convexity concavity monotonicity linearity smoothness independence convex concave monotone "
+    "increasing decreasing smooth union cauchyschwarz amgm taylor expansion direct simple easy "
+    "easily elementary standard classical wellknown straightforward calculation computation algebra"
+)  # fmt: skip
+# A clause may also open with one of these, though each is a new start of a sort.
+_MOVING_ON = word_set("now next finally similarly likewise our choose pick take consider suppose")
+_DECLARING = _MOVING_ON | word_set(
+    "throughout henceforth always sequel what section paper wlog loss generality simplicity "
+    "real number numbers integer integers positive nonnegative constant constants arbitrary given"
+)
+# These open a phrase that may say where the clause holds, as in "in the noiseless model".
+_FRAMING = word_set("in on at for if when whenever with as to over")
+_TURNING = _ORDINALS | word_set(
+    "other others otherwise another else instead remaining remains rest case cases regime converse "
+    "conversely reverse opposite general longer turn different alternative small smaller large "
+    "larger low lower high higher negative same symmetry extends no not without"
+)
+# These say that an argument has come to its end.
+_CLOSING = word_set("done desired claimed required proves completes concludes finishes settles")
+# Before a strange word these speak of a whole class, as in "an inner node".
+_GENERIC = word_set("a an all any each every")
+# The most strange words with which a clause may still be "onward".
+_MOST_STRANGE = 4
+_FOR_GOOD = re.compile(
+    r"throughout(?! the (?!paper|section|chapter|proof))|henceforth|always assume|now on"
+    r"|what follows|the sequel|this (section|paper)|wlog|loss of generality"
+)
+_IDIOMS = {
+    ("other", "hand"), ("other", "words"), ("one", "hand"), ("this", "case"), ("that", "case"),
+    ("which", "case"), ("without", "loss"), ("not", "hard"), ("not", "difficult"),
+}  # fmt: skip
+
+
+def flow(parts: Sequence[Piece], has_display: bool) -> Flow:
+    """How a clause stands to the text before it. ``parts`` are what comes before any display."""
+    lead = _lead(parts)
+    is_words_alone = len(lead) == len(parts) and not has_display
+    if has_turn(parts) or (is_words_alone and "assume" in parts):
+        return "turn"
+    if not any(_strange_words(parts)):
+        return "plain"
+    strange = list(_strange_words(lead))
+    if is_words_alone or len(strange) > _MOST_STRANGE:
+        return "turn"
+    if any(x in _GENERIC and y in strange for x, y in pairwise(lead)) and "let" not in lead:
+        return "turn"
+    opener = next((x for x in lead if x not in (",", ";", "and", "(")), None)
+    if opener in _FRAMING:
+        frame = list(takewhile(lambda x: x != ",", lead[lead.index(opener) :]))
+        return "turn" if any(_strange_words(frame)) else "onward"
+    is_known = not isinstance(opener, str) or opener in _CALCULATING or opener in _MOVING_ON
+    return "onward" if is_known else "turn"
+
+
+def has_turn(parts: Sequence[Piece]) -> bool:
+    """Whether a word sets one thing against another, as "remaining" and "smaller" do."""
+    return not _TURNING.isdisjoint(_strange_words(parts))
+
+
+def has_contrast(parts: Sequence[Piece]) -> bool:
+    """Whether it opens one of several parts, as "we first treat" does."""
+    return not _ORDINALS.isdisjoint(_strange_words(parts[:4]))
+
+
+def closes(words: frozenset[str]) -> bool:
+    """Whether a clause with these words ends an argument, as "and we are done" does."""
+    return not _CLOSING.isdisjoint(words)
+
+
+def is_outright(parts: Sequence[Piece]) -> bool:
+    """Whether no strange word leads to the first formula, and so may limit where it holds."""
+    return _DECLARING.issuperset(_strange_words(_lead(parts)))
+
+
+def is_for_good(words: Sequence[str]) -> bool:
+    """Whether a clause says that its conditions are to stay, as "throughout" does."""
+    return bool(_FOR_GOOD.search(" ".join(words)))
+
+
+def _lead(parts: Sequence[Piece]) -> list[Piece]:
+    """What comes before the first formula with a relation."""
+    return list(takewhile(lambda x: not (isinstance(x, Inline) and has_relation(x.nodes)), parts))
+
+
+def _strange_words(parts: Sequence[Piece]) -> Iterator[str]:
+    """The words that are none of a calculation."""
+    words = ["", *(x if isinstance(x, str) else "" for x in parts), ""]
+    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+        if not word or word in _CALCULATING or _IDIOMS & {(before, word), (word, after)}:
+            continue
+        is_name = word.endswith("'s") or (after in _RESULTS and word not in _TURNING)
+        is_number = word.isdigit() and before in _POINTERS and before != "step"
+        if not (is_name or is_number or (word in _ORDINALS and after in _POINTERS)):
+            yield word
