@@ -16,6 +16,7 @@ class Affine:
 
     @classmethod
     def of(cls, constant: int, slopes: Mapping[str, int]) -> "Affine":
+        """The form with these slopes by letter, of which those that are 0 are dropped."""
         return cls(constant, tuple(sorted(item for item in slopes.items() if item[1])))
 
     @property
@@ -41,10 +42,12 @@ class Affine:
         return self + other * -1
 
     def put(self, letter: str, value: "Affine") -> "Affine":
+        """The form with ``value`` in place of the letter."""
         slope = self.slope(letter)
         return self + (value - variable(letter)) * slope if slope else self
 
     def term(self) -> Term:
+        """The form as a term, with its negative parts last."""
         parts = [
             (k < 0, Var(x) if abs(k) == 1 else build.mul([build.number(abs(k)), Var(x)]))
             for x, k in self.slopes
@@ -60,14 +63,14 @@ def variable(letter: str) -> Affine:
 
 
 def affine(term: Term) -> Affine | None:
-    """The term in that form, if it has it."""
+    """The term as an affine form, or None if it is none."""
     if isinstance(term, Number):
         return Affine(int(term.value)) if term.value.denominator == 1 else None
     if isinstance(term, Var):
         return variable(term.name)
     if not isinstance(term, Add | Neg | Mul):
         return None
-    total = Affine(int(isinstance(term, Mul)))
+    total = Affine(1 if isinstance(term, Mul) else 0)
     for part in map(affine, term.args):
         if part is None:
             return None

@@ -26,13 +26,14 @@ class Roles:
         return cls(statement.sequences, {*statement.scalars, statement.length}, statement.index)
 
     def bind(self, term: Term) -> Term:
+        """The term in letters as a term of the kernel, outside every aggregate."""
         return self._bound(term, (self.index,))
 
     def bind_relation(self, relation: Relation) -> Relation:
         return build.on_sides(relation, self.bind)
 
     def _bound(self, term: Term, letters: tuple[str, ...]) -> Term:
-        """``letters`` are those of the indices in scope, by level."""
+        """``bind``, where ``letters`` are those of the indices in scope, the innermost first."""
         if isinstance(term, Var):
             return self._name(term, letters)
         if isinstance(term, Entry):
@@ -50,6 +51,7 @@ class Roles:
         return with_args(term, args)
 
     def _name(self, term: Var, letters: tuple[str, ...]) -> Term:
+        """A bare name as an index, an entry, a constant or a scalar."""
         if term.name in letters:
             return Index(letters.index(term.name), place=term.place)
         if term.name in self.sequences:
@@ -61,4 +63,5 @@ class Roles:
         return term
 
     def _is_free(self, name: str, letters: tuple[str, ...]) -> bool:
+        """Whether the statement has no other use for this name."""
         return not (name in self.sequences or name in self.scalars or name in letters)

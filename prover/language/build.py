@@ -25,6 +25,7 @@ _TOO_LONG = 10**limits.DIGITS
 
 
 def number(value: Fraction | int, place: Place | None = None) -> Term:
+    """A number of either sign. A negative one is the ``Neg`` of its size."""
     if place is None:
         return _unplaced_number(value.numerator, value.denominator)
     if value.numerator < 0:
@@ -56,7 +57,7 @@ def minus(first: Term, second: Term) -> Term:
 
 
 def mul(factors: Iterable[Term]) -> Term:
-    """A product, in which a leading 2/3 is one number and no divisor comes first."""
+    """The product, in which a leading 2/3 is one number and no divisor comes first."""
     first, *rest = list(factors) or [number(1)]
     if isinstance(first, Inv):
         first, rest = number(1, first.place), [first, *rest]
@@ -85,14 +86,14 @@ def factors_of(term: Term) -> tuple[Term, ...]:
 
 
 def literal(term: Term) -> Fraction | None:
-    """The value of a number, with or without a minus sign."""
+    """The value of a number, with or without a minus sign, and None for any other term."""
     if isinstance(term, Neg):
         return -term.operand.value if isinstance(term.operand, Number) else None
     return term.value if isinstance(term, Number) else None
 
 
 def rewrite(term: Term, change: Callable[[Term], Term | None]) -> Term:
-    """Replace each outermost part for which ``change`` gives something."""
+    """The term with each outermost part replaced for which ``change`` returns a term."""
     if (changed := change(term)) is not None:
         return changed
     rebuilt = with_args(term, [rewrite(arg, change) for arg in term.args])
@@ -100,12 +101,12 @@ def rewrite(term: Term, change: Callable[[Term], Term | None]) -> Term:
 
 
 def swapped(term: Term, old: Term, new: Term) -> Term:
-    """With ``new`` wherever ``old`` stands in it."""
+    """The term with ``new`` wherever ``old`` stands in it."""
     return rewrite(term, lambda part: new if part == old else None)
 
 
 def tidy(term: Term) -> Term:
-    """Without the powers 0 and 1, and without factors 1."""
+    """The term without the powers 0 and 1, and without factors 1."""
     one = number(1)
 
     def change(node: Term) -> Term | None:
@@ -119,7 +120,7 @@ def tidy(term: Term) -> Term:
 
 
 def substitute(term: Term, values: dict[str, Term]) -> Term:
-    """With terms put in for names."""
+    """The term with ``values`` put in for names, and its products in their usual shape."""
 
     def reshaped(node: Term) -> Term | None:
         return mul(rewrite(x, reshaped) for x in node.factors) if isinstance(node, Mul) else None
@@ -129,4 +130,11 @@ def substitute(term: Term, values: dict[str, Term]) -> Term:
 
 
 def on_sides(relation: Relation, change: Callable[[Term], Term]) -> Relation:
+    """The relation with ``change`` applied to each side."""
     return Relation(change(relation.left), relation.op, change(relation.right))
+
+
+def both_ways(relation: Relation) -> tuple[tuple[Term, Term], tuple[Term, Term]]:
+    """Its sides with the smaller first, and then with the larger first."""
+    small, big = relation.sides
+    return (small, big), (big, small)

@@ -104,6 +104,7 @@ class _Unknown(_Header, tag="unknown", kw_only=True):
 
 
 def write(outcome: Outcome) -> str:
+    """The certificate of a proof, a refutation or an unknown verdict, as indented JSON."""
     statement = outcome.statement
     header: dict[str, Any] = {
         "version": VERSION,
@@ -167,10 +168,12 @@ def _write_instance(instance: Instance | None) -> _Instance | None:
 
 
 def shown(values: Mapping[str, Term]) -> dict[str, str]:
+    """The plain text of each term, by name."""
     return {name: show(value) for name, value in values.items()}
 
 
 def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Cases | Refutation:
+    """What a certificate claims, from JSON or from a parsed mapping. It has yet to be checked."""
     record = _decode(certificate)
     if isinstance(record, _Unknown):
         raise CertificateError("the verdict is unknown, so there is nothing to check")
@@ -202,6 +205,7 @@ def read(certificate: str | bytes | Mapping[str, object]) -> Proof | Cases | Ref
 
 
 def _read_steps(statement: Statement, record: _Proved | _Case, when: list[str] | None) -> Proof:
+    """The proof in a certificate or, with the conditions ``when``, in one of its cases."""
     if record.used is None or record.steps is None:
         raise CertificateError("not a certificate: a proof needs `used` and `steps`")
     roles, used = Roles.of(statement), tuple(int(label[1:]) for label in record.used)
@@ -229,13 +233,14 @@ def _read_step(record: _Step, label: str, roles: Roles, index: str) -> Step:
 
 
 def _count(steps: list[_Step], depth: int = 0) -> int:
-    """The steps, with those of their subproofs."""
+    """The number of steps, with those of their subproofs."""
     if depth > limits.SUBPROOFS:
         raise CertificateError(f"subproofs are nested more than {limits.SUBPROOFS} deep")
     return len(steps) + sum(_count(y.steps, depth + 1) for x in steps for y in x.subproofs)
 
 
 def _decode(certificate: str | bytes | Mapping[str, object]) -> _Proved | _Refuted | _Unknown:
+    """The certificate's fields, typed and within the limits. Raises CertificateError otherwise."""
     data: object = certificate
     try:
         if isinstance(certificate, str | bytes):
@@ -250,14 +255,15 @@ def _decode(certificate: str | bytes | Mapping[str, object]) -> _Proved | _Refut
         if data is certificate:
             _check_size(msgspec.json.encode(record))
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        many = isinstance(error, json.JSONDecodeError) and error.msg == "Extra data"
-        message = f"not a certificate: {error}" + f"; {_FROM_A_BATCH}" * many
+        message = f"not a certificate: {error}"
+        if isinstance(error, json.JSONDecodeError) and error.msg == "Extra data":
+            message += f"; {_FROM_A_BATCH}"
         raise CertificateError(re.sub(r"[^ -~]", "?", message)) from None
     return record
 
 
 def _check_size(text: str | bytes) -> None:
-    """Before it is parsed: what follows each mark takes hundreds of bytes."""
+    """Refuses text that is too large to parse. Each operator or bracket costs hundreds of bytes."""
     if len(text) > limits.CERTIFICATE_CHARACTERS:
         raise ValueError(f"over {limits.CERTIFICATE_CHARACTERS:,} characters long")
     data = text.encode("utf-8", "replace") if isinstance(text, str) else text
@@ -266,7 +272,7 @@ def _check_size(text: str | bytes) -> None:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """With a key given twice, a person and a program might read different statements."""
+    """A JSON object. With a key given twice, a person and a program might read it differently."""
     if len(unique := dict(pairs)) < len(pairs):
         raise ValueError("a key is repeated")
     return unique

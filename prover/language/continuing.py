@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from prover.kernel.terms import Entry, Var
-from prover.language import letters
+from prover.kernel.terms import Entry, Term, Var
+from prover.language import build, letters
 from prover.language.affine import affine, plus
 from prover.language.draft import Draft
 from prover.language.guesses import Guess
@@ -14,11 +14,13 @@ def is_order(clause: Clause) -> bool:
     """Whether it is an inequality between a term at i and the same term at i + 1 or at i - 1."""
     if len(clause.over) != 1 or clause.relation.op in ("==", "!="):
         return False
-    letter, sides = clause.over[0][0], clause.relation.sides
-    at_i = {x.name: Entry(x.name, Var(letter)) for x in clause.walk() if isinstance(x, Entry)}
+    letter = clause.over[0][0]
+    at_i: dict[str, Term] = {
+        x.name: Entry(x.name, Var(letter)) for x in clause.walk() if isinstance(x, Entry)
+    }
     return any(
-        letters.put(letters.put(here, {**at_i}), {letter: plus(Var(letter), step)}) == there
-        for here, there in (sides, sides[::-1])
+        letters.put(letters.put(here, at_i), {letter: plus(Var(letter), step)}) == there
+        for here, there in build.both_ways(clause.relation)
         for step in (1, -1)
     )
 
@@ -34,8 +36,10 @@ def recurrence_runs_on(
     form, others = affine(entry.index), _sequences(draft, clause) - {entry.name}
     if not (form and form.constant and clause in draft.hypotheses) or is_order(clause):
         return False
-    if len(clause.over) != 1 or entry.name in draft.continued:
-        return len(clause.over) == 1
+    if len(clause.over) != 1:
+        return False
+    if entry.name in draft.continued:
+        return True
     if draft.dimensions or draft.length_letter:
         return False
     if not others.isdisjoint(summed):
@@ -61,6 +65,7 @@ def has_one_more(draft: Draft, name: str, clause: Clause) -> bool:
 
 
 def _sequences(draft: Draft, clause: Clause) -> set[str]:
+    """The names in the clause that are sequences, as far as is known before roles are settled."""
     names = clause.relation.names()
     return {x for x in names if draft.roles.get(x) == "sequence"} | {
         x for x in names if x in draft.plain_names and x not in draft.roles and _is_summed(draft, x)
@@ -72,15 +77,15 @@ def _is_summed(draft: Draft, name: str) -> bool:
 
 
 def _has_neighbour(clause: Clause, name: str) -> bool:
+    """Whether the clause is said of each index, and has an entry of ``name`` such as x_{i+1}."""
     entries = (x for x in clause.relation.walk() if isinstance(x, Entry) and x.name == name)
     return bool(clause.over) and any(entry.index.args for entry in entries)
 
 
 def _is_solved(clause: Clause) -> bool:
     """Whether one entry stands alone on a side, and not two, as in x_{t+1} <= f(x_t)."""
-    return sum(isinstance(side, Entry) for side in clause.relation.sides) == 1 and not is_order(
-        clause
-    )
+    alone = sum(isinstance(side, Entry) for side in clause.relation.sides)
+    return alone == 1 and not is_order(clause)
 
 
 def _note(draft: Draft, guess: Guess) -> None:

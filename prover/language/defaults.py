@@ -9,6 +9,7 @@ from prover.language import build
 
 # Letters that authors keep for constants.
 _CONSTANTS = frozenset("a b c k m t alpha beta gamma lambda mu sigma tau theta".split())
+# Those, and the letters that they keep for bounds.
 BOUNDS = _CONSTANTS | set("B C K L M R delta eps epsilon varepsilon".split())
 
 
@@ -18,7 +19,10 @@ def constants(
     roles: Mapping[str, str],
     undeclared: Collection[str],
 ) -> set[str]:
-    """Those of e and pi that stand for the constants. A bound such as e > 0 makes a variable."""
+    """Those of e and pi that stand for the constants, and not for variables.
+
+    A bound such as e > 0 makes a variable. ``undeclared`` are the names that have no declaration.
+    """
     relations = [*claim, *hypotheses]
     found = {x for x in ("e", "pi") if x in undeclared and roles.get(x, "scalar") == "scalar"}
     if not found:
@@ -47,7 +51,11 @@ def scalars(
     variables: Sequence[str],
     roles: Mapping[str, str],
 ) -> set[str]:
-    """A name is a scalar if the claim uses it outside every aggregate, or as a parameter."""
+    """Those of the ``variables`` that are scalars. The others are sequences.
+
+    Unless ``roles`` has it, a name is a scalar if the claim uses it outside every aggregate, or as
+    a parameter, or if its letter and its place in the hypotheses suggest a constant.
+    """
     relations = [*claim, *hypotheses]
     unsettled = {name for name in variables if name not in roles}
     found = {name for name in variables if roles.get(name) == "scalar"}
@@ -92,7 +100,8 @@ def _parameters(
         names = own_names(body) & open_names
         if names <= found and not any(roles.get(x) == "sequence" for x in names):
             bases = own_names(build.rewrite(body, lambda x: x.base if isinstance(x, Pow) else None))
-            found -= names & bases or names - BOUNDS or names
+            # The sum gets back a base if it has one, and else what is least like a constant.
+            found -= (names & bases) or (names - BOUNDS) or names
     free = {*variables} - inside(relations) - {x for r in claim for x in r.names()}
     ties = [
         set(h.names()) for h in hypotheses if all(is_rational_in(x, free | found) for x in h.sides)
@@ -103,7 +112,7 @@ def _parameters(
 
 
 def _constants_under_expectation(relations: Sequence[Relation], known: set[str]) -> set[str]:
-    """The c of E((X - c)^2): a constant's letter that always has a capital beside it."""
+    """Names like the c of E((X - c)^2): a constant's letter, always with a capital beside it."""
     bodies = [
         set(body.names()) - known
         for relation in relations
@@ -121,13 +130,14 @@ def is_expectation(term: Term) -> bool:
 
 
 def name_of(term: Term) -> str:
-    """The name of a scalar, or of a sequence at each of its entries. For anything else, nothing."""
-    is_each = isinstance(term, Entry) and isinstance(term.index, Index)
-    return term.name if isinstance(term, Var | Entry) and (is_each or isinstance(term, Var)) else ""
+    """The name of a scalar, or of a sequence at each of its entries, and otherwise ""."""
+    if isinstance(term, Var) or (isinstance(term, Entry) and isinstance(term.index, Index)):
+        return term.name
+    return ""
 
 
 def own_names(term: Term) -> set[str]:
-    """The names outside every aggregate."""
+    """The names that stand in the term outside every aggregate."""
     pending, found = [term], set()
     while pending:
         node = pending.pop()
@@ -138,6 +148,7 @@ def own_names(term: Term) -> set[str]:
 
 
 def bare(relation: Relation) -> set[str]:
+    """The names that stand in the relation outside every aggregate."""
     return own_names(relation.left) | own_names(relation.right)
 
 
@@ -148,14 +159,14 @@ def inside(relations: Iterable[Relation]) -> set[str]:
 
 
 def signed_by(hypothesis: Relation) -> str:
-    """The x of x > 0 or x >= 0, and nothing for any other hypothesis."""
+    """The x of x > 0 or x >= 0, and "" for any other hypothesis."""
     small, big = hypothesis.sides
     return name_of(big) if hypothesis.op[0] in "<>" and build.literal(small) == 0 else ""
 
 
 def defined_by(hypothesis: Relation) -> list[str]:
-    """The name that ``name == expression`` defines. It takes the expression's sign."""
-    for named, meaning in (hypothesis.sides, hypothesis.sides[::-1]):
+    """The name that ``name == expression`` defines, as a list of one or none."""
+    for named, meaning in build.both_ways(hypothesis):
         if hypothesis.op == "==" and name_of(named) and name_of(named) not in meaning.names():
             return [name_of(named)]
     return []

@@ -15,7 +15,7 @@ _UNIFORM_WORDS = ("Unif", "unif")
 
 
 def mark(draft: Draft) -> None:
-    """Give each distribution its role and its domain."""
+    """Makes each argument of a distance or an entropy a non-negative sequence in the draft."""
     draft.distributions += _arguments(draft.walk())
     for vector in draft.distributions:
         if isinstance(vector, Var):
@@ -24,7 +24,7 @@ def mark(draft: Draft) -> None:
 
 
 def hypotheses(draft: Draft, names: Collection[str], length: str) -> Iterator[Clause]:
-    """That each named distribution sums to 1, and that u_n is the uniform one."""
+    """The hypotheses that each distribution sums to 1, and that u_n is the uniform one."""
     named = [x for x in dict.fromkeys(draft.distributions) if isinstance(x, Var)]
     yield from (Clause(sums_to_one(vector)) for vector in named)
     equations = [x.relation for x in draft.hypotheses if x.relation.op == "=="]
@@ -41,7 +41,7 @@ def hypotheses(draft: Draft, names: Collection[str], length: str) -> Iterator[Cl
 
 
 def of_mixtures(statement: Statement) -> Iterator[Relation]:
-    """That an argument such as (p + q)/2 sums to 1, unless it is made of distributions."""
+    """The hypotheses that arguments like (p + q)/2 sum to 1, unless made of distributions."""
     for vector in _arguments(statement.parts):
         entries = [x for x in vector.walk() if isinstance(x, Entry)]
         if any(sums_to_one(x) not in statement.hypotheses for x in entries):
@@ -50,7 +50,7 @@ def of_mixtures(statement: Statement) -> Iterator[Relation]:
 
 
 def guesses(draft: Draft, statement: Statement) -> Iterator[Guess]:
-    """The p of a quantity that the author defines may be meant as a distribution, as in H(p)."""
+    """The guesses that the p of a quantity that the author defines, as in H(p), is any sequence."""
     for name in sorted(draft.perhaps_distributions - draft.stated_roles):
         if name in statement.sequences and sums_to_one(Entry(name)) not in statement.hypotheses:
             doubt = f"{name} may be a distribution"
@@ -58,5 +58,6 @@ def guesses(draft: Draft, statement: Statement) -> Iterator[Guess]:
 
 
 def _arguments(parts: Iterable[Term]) -> list[Term]:
+    """The vectors that stand in the distances and entropies among these parts."""
     named = (x for x in parts if isinstance(x, Defined) and x.kind in notation.OF_DISTRIBUTIONS)
     return [vector for quantity in named for vector in quantity.vectors]

@@ -14,7 +14,10 @@ from prover.language.signs import signs
 def with_domains(
     statement: Statement, draft: Draft, layout: Layout, means: Collection[str]
 ) -> Statement:
-    """``means`` are the scalars that stand for expectations. The draft is told of each guess."""
+    """The statement with each name's domain, and without the hypotheses that became domains.
+
+    ``means`` are the scalars that stand for expectations. The draft is told of each guess.
+    """
     hypotheses = [*_without_signs(statement, draft), *distributions.of_mixtures(statement)]
     hypotheses = list(dict.fromkeys(hypotheses))
     for name in statement.subsets:
@@ -52,7 +55,10 @@ def _without_signs(statement: Statement, draft: Draft) -> list[Relation]:
 def _of_exponents_and_limits(
     statement: Statement, draft: Draft, layout: Layout
 ) -> dict[str, Domain]:
-    """A parameter is real, unless it counts or is itself raised to a power, as in p^p."""
+    """The default domains of parameters, and of the letters in limits and subscripts.
+
+    A parameter is real, unless it is whole or is itself raised to a power, as in p^p.
+    """
     powers = [x for x in statement.parts if isinstance(x, Pow)]
     bases = {x.base for x in powers if build.literal(x.exponent) is None}
     real = [x for x in statement.parameters if x not in statement.whole and Var(x) not in bases]

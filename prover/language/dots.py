@@ -1,31 +1,22 @@
 """The pattern behind dots, as in ``a_1 a_2 + a_2 a_3 + ... + a_n a_1``.
 
-Each subscript of the last item may move with the position, or stay. A choice is right if it gives
-the items that are written. Terms are compared by their values modulo a prime, with each letter and
-each function an arbitrary value, so ``a_1`` is the same as ``1 * a_1^1``.
+Each subscript of the last item, a *slot*, may move with the position or stay. A choice is right if
+it gives the items that are written, which ``probing`` tests.
 """
 
-import hashlib
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import prod
-from typing import assert_never
+from typing import NamedTuple
 
 from prover import clock, limits
 from prover.errors import InputError
 from prover.kernel.terms import (
-    Add,
     Apply,
-    Call,
-    Defined,
     Entry,
-    Index,
-    Inv,
-    Mul,
     Neg,
     Number,
-    Pow,
     Range,
     Reduce,
     Reduction,
@@ -36,17 +27,23 @@ from prover.kernel.terms import (
 from prover.language import build, letters, vocabulary
 from prover.language.affine import Affine, affine, variable
 from prover.language.letters import DOTS
+from prover.language.probing import PRIME, probe
 
-_PRIME = 2**61 - 1
 # People write out no more than so many items on either side of the dots.
 _SHOWN = 8
+# The last item of a pattern is among so many after the dots.
+_AFTER_DOTS = 3
+# A subscript or a number this near to another may belong to the same position.
+_NEAR = 2
+# An item whose slots can move in more ways than this is given up.
 _MOST_CHOICES = 300
-# Sums within sums are written out only so deep, as each level multiplies the work.
-_UNROLLED_LEVELS = 2
-_LARGEST_EXACT_POWER = 10**6
 
-# A part of an item that may move, and whether it is a subscript or a limit.
-_Slot = tuple[Affine, bool]
+
+class _Slot(NamedTuple):
+    """A part of an item that may move. It ``is_position`` if it is a subscript or a limit."""
+
+    form: Affine
+    is_position: bool
 
 
 @dataclass(frozen=True)
@@ -112,6 +109,7 @@ def pieces(items: Sequence[Term]) -> Iterator[Term | Pattern]:
 
 
 def _pattern(items: Sequence[Term], at: int) -> Pattern:
+    """The pattern around the dots at the position ``at``, forward or backward, or an error."""
     if found := _best(items, at):
         return found
     count = len(items) - 1
@@ -128,10 +126,10 @@ def _best(items: Sequence[Term], at: int) -> Pattern | None:
     parts = [node for item in items for node in item.walk()]
     taken = {x.name for x in parts if isinstance(x, Var | Entry)}
     letter = vocabulary.fresh("ijklr", taken | {x.letter for x in parts if isinstance(x, Reduce)})
-    values = [_value(x, {}) if x.size <= limits.TERM_BESIDE_DOTS else -1 for x in items]
+    values = [probe(x, {}) if x.size <= limits.TERM_BESIDE_DOTS else -1 for x in items]
     found = [
         _from_its_subscript(pattern)
-        for last in range(at + 1, min(at + 4, len(items)))
+        for last in range(at + 1, min(at + 1 + _AFTER_DOTS, len(items)))
         if at and values[last] >= 0
         if isinstance(items[at], Neg) == isinstance(items[last], Neg)
         for general, end in _generalisations(items[last], letter)
@@ -143,7 +141,7 @@ def _best(items: Sequence[Term], at: int) -> Pattern | None:
         return pattern.last - pattern.first, pattern.start == Affine(1), -wraps
 
     best = [pattern for pattern in found if rank(pattern) == max(map(rank, found))]
-    meanings = {(_value(x.general, {}), x.start, x.end) for x in best}
+    meanings = {(probe(x.general, {}), x.start, x.end) for x in best}
     # a_1 + ... + a_{2n-1} may take every entry or every other.
     strides = {x.end.slopes for x in found if best and rank(x)[0] == rank(best[0])[0]}
     if len(meanings) != 1 or len(strides) != 1 or _skips_items(best[0], values):
@@ -158,11 +156,11 @@ def _generalisations(item: Term, letter: str) -> Iterator[tuple[Term, Affine]]:
     largest = max((int(x) for x in numbers if x.denominator == 1), default=0)
     forms = [affine(x) for x in item.walk()]
     compound = [Affine(0, x.slopes) for x in forms if x and x.slopes and x.letters[0] in names]
-    ends = [*map(variable, names), *compound, *([Affine(largest)] if largest > 2 else [])]
+    ends = [*map(variable, names), *compound, *([Affine(largest)] if largest > _NEAR else [])]
     for end in dict.fromkeys(ends):
         slots = list(_slots(item, end))
         # Equal subscripts move together, but the two n of a_n / n need not.
-        keys = [slot if slot[1] else k for k, slot in enumerate(slots)]
+        keys = [slot if slot.is_position else k for k, slot in enumerate(slots)]
         options = {key: _options(slot, end, letter) for key, slot in zip(keys, slots, strict=True)}
         if prod(map(len, options.values())) > _MOST_CHOICES:
             continue
@@ -170,14 +168,15 @@ def _generalisations(item: Term, letter: str) -> Iterator[tuple[Term, Affine]]:
             clock.remaining()
             chosen = dict(zip(options, choice, strict=True))
             picks = [chosen[key] for key in keys]
-            if any(x and _has_end(slot[0], end) for x, slot in zip(picks, slots, strict=True)):
+            if any(x and _has_end(slot.form, end) for x, slot in zip(picks, slots, strict=True)):
                 yield _filled(item, end, iter(picks)), end
 
 
 def _has_end(form: Affine, end: Affine) -> bool:
+    """Whether the form moves with the end: it has the end's letter, or is a number near it."""
     if end.slopes:
         return bool(_rate(form, end))
-    return not form.slopes and form.constant >= max(end.constant - 2, 3)
+    return not form.slopes and form.constant >= max(end.constant - _NEAR, _NEAR + 1)
 
 
 def _rate(form: Affine, end: Affine) -> int:
@@ -188,17 +187,20 @@ def _rate(form: Affine, end: Affine) -> int:
 
 
 def _slot(term: Term, end: Affine, is_position: bool) -> _Slot | None:
+    """The term as a slot, or None if it can't move."""
     form = affine(term)
     if form and (_has_end(form, end) or (is_position and not form.slopes)):
-        return form, is_position
+        return _Slot(form, is_position)
     return None
 
 
 def _is_position(term: Term, argument: int) -> bool:
+    """Whether this argument of the term is a subscript or a limit."""
     return isinstance(term, Entry | Reduce) and argument >= term.bound
 
 
 def _slots(term: Term, end: Affine, is_position: bool = False) -> Iterator[_Slot]:
+    """The outermost slots of a term, in the order of the text."""
     if slot := _slot(term, end, is_position):
         yield slot
         return
@@ -209,7 +211,7 @@ def _slots(term: Term, end: Affine, is_position: bool = False) -> Iterator[_Slot
 def _filled(
     term: Term, end: Affine, picks: Iterator[Term | None], is_position: bool = False
 ) -> Term:
-    """With the picks for its slots, in the order of the text."""
+    """The term with the next of ``picks`` in each of its slots. A pick of None keeps the slot."""
     if _slot(term, end, is_position):
         return next(picks) or term
     args = [_filled(x, end, picks, _is_position(term, k)) for k, x in enumerate(term.args)]
@@ -218,24 +220,27 @@ def _filled(
 
 def _options(slot: _Slot, end: Affine, letter: str) -> list[Term | None]:
     """What a slot may be at the position ``letter``. None says that it stays."""
-    form, step = slot[0], variable(letter) - end
+    form, step = slot.form, variable(letter) - end
     if _has_end(form, end):
         moved = (form + step * _rate(form, end)).term()
-        is_before = slot[1] and form.slopes == end.slopes and form.constant < 0
+        is_before = slot.is_position and form.slopes == end.slopes and form.constant < 0
         return [None, moved, *([build.apply("wrap", moved, end.term())] if is_before else [])]
     around = build.apply("wrap", (variable(letter) + form).term(), end.term())
     return [None, around, (form - step).term()]
 
 
 def _fits(pattern: Pattern, items: Sequence[Term], values: Sequence[int]) -> Iterator[Pattern]:
-    """The pattern with each start that the items show. Its ``first`` is where the dots are."""
+    """The pattern with each start that the items show.
+
+    As it is given, its ``first`` is where the dots are. ``values`` are the items' probes.
+    """
     at, last = pattern.first, pattern.last
     if any(_at(pattern, pattern.end - (last - k)) != values[k] for k in range(at + 1, last)):
         return
     forms = [affine(node) for node in items[at - 1].walk()]
-    near = [x + shift for x in forms if x and x.slopes for shift in range(-2, 3)]
-    near += [x + shift for x in forms if x and x.constant >= _SHOWN for shift in range(-2, 3)]
-    for position in dict.fromkeys([*map(Affine, range(_SHOWN + 2)), *near]):
+    far = [x for x in forms if x and (x.slopes or x.constant >= _SHOWN)]
+    near = [x + shift for x in far for shift in range(-_NEAR, _NEAR + 1)]
+    for position in dict.fromkeys([*map(Affine, range(_SHOWN + _NEAR)), *near]):
         gap = pattern.end - position
         if all(slope < 0 for _, slope in gap.slopes) and (gap.slopes or gap.constant <= last - at):
             continue
@@ -247,7 +252,7 @@ def _fits(pattern: Pattern, items: Sequence[Term], values: Sequence[int]) -> Ite
 
 
 def _from_its_subscript(pattern: Pattern) -> Pattern:
-    """Counted so that the lowest subscript is the letter itself."""
+    """The same pattern, counted so that its lowest subscript is the letter itself."""
     positions = [
         affine(x) for node in pattern.general.walk() if isinstance(node, Entry | Reduce)
         for x in node.args[node.bound :]
@@ -263,70 +268,9 @@ def _skips_items(pattern: Pattern, values: Sequence[int]) -> bool:
     if not pattern.first:
         return False
     earlier = {_at(pattern, pattern.start - k) for k in range(1, _SHOWN)}
-    return any({value, -value % _PRIME} & earlier for value in values[: pattern.first])
+    return any({value, -value % PRIME} & earlier for value in values[: pattern.first])
 
 
 def _at(pattern: Pattern, position: Affine) -> int:
-    return _value(pattern.general, {pattern.letter: _value(position.term(), {})})
-
-
-def _arbitrary(*key: object) -> int:
-    return int.from_bytes(hashlib.blake2b(repr(key).encode(), digest_size=7).digest())
-
-
-def _value(term: Term, bound: dict[str, int]) -> int:
-    if isinstance(term, Reduce):
-        return _reduced(term, bound)
-    args = [_value(arg, bound) for arg in term.args]
-    match term:
-        case Number(value):
-            return value.numerator * _inverse(value.denominator) % _PRIME
-        case Var(name):
-            return bound[name] if name in bound else _arbitrary(name)
-        case Add():
-            return sum(args) % _PRIME
-        case Neg():
-            return -args[0] % _PRIME
-        case Mul():
-            return prod(args) % _PRIME
-        case Inv():
-            return _inverse(args[0])
-        case Pow():
-            return _power(*args)
-        case Apply("wrap"):
-            if -args[0] % _PRIME < _SHOWN:
-                return (args[0] + args[1]) % _PRIME
-            beyond = (args[0] - args[1]) % _PRIME
-            return beyond if 0 < beyond <= _SHOWN else args[0]
-        case Apply() | Call():
-            return _arbitrary(term.function, args)
-        case Entry():
-            return _arbitrary(term.name, args)
-        case Defined():
-            return _arbitrary(term.kind, args)
-        case Index():
-            return _arbitrary(term.level)
-    assert_never(term)
-
-
-def _inverse(value: int) -> int:
-    return pow(value, -1, _PRIME) if value % _PRIME else _arbitrary("1/0")
-
-
-def _power(base: int, exponent: int) -> int:
-    if exponent <= _LARGEST_EXACT_POWER or base == 1:
-        return pow(base, exponent, _PRIME)
-    if _PRIME - exponent <= _LARGEST_EXACT_POWER:
-        return _inverse(pow(base, _PRIME - exponent, _PRIME))
-    return _arbitrary(base, exponent)
-
-
-def _reduced(term: Reduce, bound: dict[str, int]) -> int:
-    ends = [_value(end, bound) for end in term.range.ends or ()]
-    count = (ends[1] - ends[0] + 1) % _PRIME if ends else _PRIME
-    is_short = count <= _SHOWN and len(bound) <= _UNROLLED_LEVELS and not term.range.condition
-    if is_short and term.kind in ("sum", "prod"):
-        values = [_value(term.body, bound | {term.letter: ends[0] + k}) for k in range(count)]
-        return (sum(values) if term.kind == "sum" else prod(values)) % _PRIME
-    inner = bound | {term.letter: _arbitrary(term.depth)}
-    return _arbitrary(term.kind, ends, [_value(x, inner) for x in term.args[: term.bound]])
+    """The probe of the pattern's item at a position."""
+    return probe(pattern.general, {pattern.letter: probe(position.term(), {})})

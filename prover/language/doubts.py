@@ -30,20 +30,12 @@ from prover.language.sets import IndexSet
 def refuse_doubtful(
     draft: Draft, statement: Statement, places: Mapping[str, Place | None], index_set: IndexSet
 ) -> None:
-    """``places`` has the first use of each name."""
+    """Raises InputError for the first such reading. ``places`` has each name's first use."""
     for declared in draft.declared:
         if declared.name not in places and declared.name != statement.length:
             raise InputError(f"{declared.name} does not occur in the statement", declared.place)
     _refuse_related_names(draft, statement, places)
-    for name, place in draft.plain_names.items():
-        if (
-            len(name) > 1
-            and name in places
-            and name not in draft.roles
-            and {*name} <= places.keys()
-        ):
-            message = f"expected {'*'.join(name)}; if {name} is one name, "
-            raise InputError(message + f"assume '{name} sequence' or scalar", place)
+    _refuse_products_as_names(draft, places)
     for node in statement.parts:
         if node.bound and not any(0 in x.free for x in node.args[: node.bound]):
             _refuse_scalars_as_sequences(draft, statement, node)
@@ -57,10 +49,18 @@ def refuse_doubtful(
         _refuse_two_ranges(statement, index_set)
 
 
+def _refuse_products_as_names(draft: Draft, places: Mapping[str, Place | None]) -> None:
+    """Refuses xy in plain syntax beside the names x and y."""
+    for name, place in draft.plain_names.items():
+        if len(name) > 1 and {name, *name} <= places.keys() and name not in draft.roles:
+            message = f"expected {'*'.join(name)}; if {name} is one name, "
+            raise InputError(message + f"assume '{name} sequence' or scalar", place)
+
+
 def _refuse_related_names(
     draft: Draft, statement: Statement, places: Mapping[str, Place | None]
 ) -> None:
-    """Beside the sequence x, the names x_1, x_S and conjugates are not independent of it."""
+    """Refuses x_1, x_S and conjugates beside a sequence x: they are not independent of it."""
     explained = {*draft.domains, *(name for h in statement.hypotheses for name in h.names())}
     for name in (*statement.scalars, *statement.sequences):
         base, _, suffix = name.rpartition("_")
@@ -87,16 +87,14 @@ def _refuse_related_names(
 
 
 def _refuse_scalars_as_sequences(draft: Draft, statement: Statement, node: Term) -> None:
-    """A sum of numbers alone is a multiple of them, which few authors mean."""
+    """Refuses an aggregate of scalars alone. It is a multiple of them, which few authors mean."""
     is_norm = isinstance(node, Defined) and node.kind in ("norm", "max_norm")
     is_random = is_expectation(node)
     for part in node.args[0].walk():
         if isinstance(part, Var) and part.name in statement.scalars:
             name = part.name
-            if not (
-                name in draft.stated_roles
-                or (name in draft.roles and not is_norm and not is_random)
-            ):
+            is_shown = name in draft.roles and not (is_norm or is_random)
+            if not (is_shown or name in draft.stated_roles):
                 where = "a norm" if is_norm else "E" if is_random else "a sum"
                 message = (
                     f"{name} stands both inside and outside {where}, so it may be a "
@@ -106,7 +104,10 @@ def _refuse_scalars_as_sequences(draft: Draft, statement: Statement, node: Term)
 
 
 def _refuse_cyclic_sums(draft: Draft, statement: Statement) -> None:
-    """In contests \\sum ab is ab + bc + ca. There no one writes both \\sum a^2 and \\sum b^2."""
+    r"""Refuses a sum with no index that may be cyclic, as \sum ab is ab + bc + ca in contests.
+
+    There no one writes both \sum a^2 and \sum b^2, so that shows sequences.
+    """
     letters = {
         node: [x for x in node.names() if x not in draft.roles and x in statement.sequences]
         for node in draft.unindexed_sums
@@ -125,7 +126,7 @@ def _refuse_cyclic_sums(draft: Draft, statement: Statement) -> None:
 def _refuse_odd_scalars(
     draft: Draft, statement: Statement, places: Mapping[str, Place | None]
 ) -> None:
-    """Some letters are hardly ever any positive number, unless the author says so."""
+    """Refuses an undeclared scalar whose letter hardly ever means any number, such as i."""
     supposed = {name for hypothesis in statement.hypotheses for name in hypothesis.names()}
     for name in statement.scalars.keys() - draft.stated_roles - draft.domains.keys():
         is_index = name == "i" or (name == "j" and name in draft.index_letters)
@@ -144,7 +145,7 @@ def _refuse_odd_scalars(
 
 
 def refuse_numbered_members(statement: Statement) -> None:
-    """The members of a set may be compared, but nothing says that they are 1, 2, 3 and so on."""
+    """Refuses a set's index as a number. Members may be compared, but need not be 1, 2, 3, ..."""
     pending = [
         side for relation in statement.claim + statement.hypotheses for side in relation.sides
     ]
@@ -159,7 +160,7 @@ def refuse_numbered_members(statement: Statement) -> None:
 
 
 def _refuse_two_ranges(statement: Statement, index_set: IndexSet) -> None:
-    """A bare sum beside a sum over S may run over S, or over more.
+    """Refuses a bare sum beside a sum over S, which may run over S or over more.
 
     The two readings agree if more entries would only help the claim: then the claim for S gives
     that for the whole, and S may be the whole.
@@ -179,8 +180,8 @@ def _refuse_two_ranges(statement: Statement, index_set: IndexSet) -> None:
 
 def _slopes(statement: Statement, relation: Relation) -> Iterator[tuple[Term, int]]:
     """Each aggregate, with 1 if its growth helps the relation, -1 if it harms it, and else 0."""
-    ordered = relation.op not in ("==", "!=")
-    pending = list(zip(relation.sides, (-ordered, +ordered), strict=True))
+    slopes = (0, 0) if relation.op in ("==", "!=") else (-1, 1)
+    pending = list(zip(relation.sides, slopes, strict=True))
     while pending:
         node, slope = pending.pop()
         if node.bound:
@@ -191,6 +192,7 @@ def _slopes(statement: Statement, relation: Relation) -> Iterator[tuple[Term, in
 
 
 def _slope(statement: Statement, node: Term, position: int) -> int:
+    """1 if the node rises with this argument, -1 if it falls, and 0 if that is not plain."""
     if isinstance(node, Mul):
         return _sign(statement, build.mul(node.args[:position] + node.args[position + 1 :]))
     if isinstance(node, Inv | Pow) and not position and _sign(statement, node.args[0]) == 1:

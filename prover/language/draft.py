@@ -14,7 +14,9 @@ from prover.language.guesses import Guess
 from prover.language.letters import INFINITY, LENGTH, UNNAMED, Binder, Clause
 from prover.language.own_definitions import Definitions
 
+# The domains, each within the one before it.
 _STRENGTH: list[Domain] = ["real", "nonnegative", "positive"]
+# The words for whole numbers, with the domain that each gives.
 _WHOLE_NUMBERS: dict[str, Domain | None] = {
     "whole": None,
     "integer": "real",
@@ -28,6 +30,8 @@ _ORDERS = {"increasing": "<", "decreasing": ">", "nondecreasing": "<=", "nonincr
 
 @dataclass
 class Draft:
+    """The readers of each notation fill it, and the passes of ``finishing`` change it in place."""
+
     claim: list[Clause] = field(default_factory=list)
     hypotheses: list[Clause] = field(default_factory=list)
     definitions: Definitions = field(default_factory=Definitions)
@@ -37,8 +41,10 @@ class Draft:
     roles: dict[str, str] = field(default_factory=dict)
     stated_roles: set[str] = field(default_factory=set)
     domains: dict[str, Domain] = field(default_factory=dict)
+    # The names that a declaration speaks of, and entries whose word must wait for their subscripts.
     declared: list[Var] = field(default_factory=list)
     declared_entries: list[tuple[Entry, str]] = field(default_factory=list)
+    # The names that are declared as real numbers of some sign, and as whole ones.
     real_numbers: set[str] = field(default_factory=set)
     whole: set[str] = field(default_factory=set)
     subsets: set[str] = field(default_factory=set)
@@ -48,7 +54,9 @@ class Draft:
     functions: dict[str, Shape] = field(default_factory=dict)
     # Where a function is convex or concave, if that is an interval: its ends and their relations.
     intervals: dict[str, tuple[Term, str, str, Term]] = field(default_factory=dict)
+    # The letters that stand for any interval, as in "f convex on I".
     named_intervals: set[str] = field(default_factory=set)
+    # The vectors that are probability distributions, and the names that may be meant so.
     distributions: list[Term] = field(default_factory=list)
     perhaps_distributions: set[str] = field(default_factory=set)
 
@@ -59,22 +67,27 @@ class Draft:
     # Where infinite series were cut off, if there are any.
     series_end: Term | None = None
     assumes_convergence: bool = False
+    # From x in R^n: a sequence and its length. The name is empty if it is that of all.
     dimensions: list[tuple[str, Term]] = field(default_factory=list)
     quantifiers: list[tuple[Binder, ...]] = field(default_factory=list)
+    # The sets of indices with their first places, and those that stand for the whole range.
     sets: dict[str, Place] = field(default_factory=dict)
     whole_sets: set[str] = field(default_factory=set)
     # The sets that are written like a range of their own.
     alphabets: set[str] = field(default_factory=set)
 
-    # Notation that can be settled only at the end.
+    # Notation that can be settled only at the end: names such as x_bar and x_max with their kinds,
+    # and letters that name both a sequence and its total.
     summaries: dict[str, str] = field(default_factory=dict)
     totals: set[str] = field(default_factory=set)
     # The names that may be negative, as their sign is given only in part, or is asked for.
     partly_signed: set[str] = field(default_factory=set)
     # The names of a "for all x" that gives no domain.
     unrestricted: set[str] = field(default_factory=set)
+    # The sums that were written as inner products, and those with no index at all.
     inner_products: list[Term] = field(default_factory=list)
     unindexed_sums: list[Term] = field(default_factory=list)
+    # The free names in plain syntax with their first places, and the symbols of sympy by name.
     plain_names: dict[str, Place | None] = field(default_factory=dict)
     symbols: dict[str, object] = field(default_factory=dict)
 
@@ -86,16 +99,19 @@ class Draft:
         return chain.from_iterable(clause.walk() for clause in self.clauses)
 
     def change(self, change: Callable[[Clause], Clause]) -> None:
+        """Replaces each clause of the claim and the hypotheses by what ``change`` returns."""
         self.claim = [change(clause) for clause in self.claim]
         self.hypotheses = [change(clause) for clause in self.hypotheses]
 
     def set_role(self, name: str, role: str, place: Place | None) -> None:
+        """Makes a name a scalar or a sequence. Raises InputError if it is the other already."""
         if self.roles.setdefault(name, role) not in (role, "index"):
             message = f"{name} is a {self.roles[name]} elsewhere, and a {role} here"
             advice = "; give it an index, write an inner product, or use another letter"
             raise InputError(message + advice, place)
 
     def use_set(self, name: str, place: Place, is_script: bool) -> None:
+        """Notes a set of indices. ``is_script`` says that its letter is calligraphic."""
         self.sets.setdefault(name, place)
         # Authors write these for all there is.
         if name == "Omega" or (is_script and name[0] == "X"):
@@ -104,15 +120,16 @@ class Draft:
             self.alphabets.add(name)
 
     def note_range(self, span: Range) -> None:
-        """A range that no relation may keep, but which still says how long the sequences are."""
+        """Keeps a range that no relation may keep, since it says how long the sequences are."""
         self.quantifiers.append(((UNNAMED, Range(span.ends)),))
 
     def note_sign_matters(self, operand: Term) -> None:
-        """The sign or the positive part of a positive name would be idle."""
+        """Notes that a name may be negative, as its sign or its positive part is taken."""
         if isinstance(operand, Var | Entry):
             self.partly_signed.add(operand.name)
 
     def restrict(self, name: str, domain: Domain) -> None:
+        """Narrows a name's domain to this one, unless it is narrower already."""
         self.domains[name] = max(domain, self.domains.get(name, "real"), key=_STRENGTH.index)
 
     def declare(self, subject: Term, word: str) -> None:
@@ -184,6 +201,7 @@ class Draft:
                 self.guesses.append(Guess(f"{name} may or may not have ties", weakly, (strictly,)))
 
     def assert_chain(self, sides: Iterable[Term], relations: Iterable[str]) -> None:
+        """Adds a link to the claim for each relation, between the sides before and after it."""
         for (left, right), op in zip(pairwise(sides), relations, strict=True):
             self.claim.append(Clause(Relation(left, str(op), right)))
 
@@ -211,12 +229,13 @@ def sums_to_one(vector: Term) -> Relation:
 
 
 def parity(number: Term, word: str) -> Relation:
-    """That a whole number is "even", or "odd"."""
+    """The relation that says of a whole number that it is "even", or "odd"."""
     half = build.apply("floor", build.over(number, build.number(2)))
     return Relation(number, "==" if word == "even" else "!=", build.mul([build.number(2), half]))
 
 
 def is_series(term: Term) -> bool:
+    """Whether it is a sum or the like with the upper limit infinity."""
     ends = term.range.ends if isinstance(term, Reduce) else None
     return ends is not None and infinity(ends[1]) == 1
 

@@ -11,7 +11,10 @@ from prover.language.letters import LENGTH
 
 
 def as_numbers(draft: Draft) -> set[str]:
-    """Replace E[Z] and Var(Z) by scalars where there is also a length, and return those for E."""
+    """Replaces E[Z] and Var(Z) by scalars if the statement also has a length.
+
+    Returns the names of those for E. Raises InputError if more is said of Z beside a sum or a norm.
+    """
     parts = list(draft.walk())
     expectations = [x for x in parts if is_expectation(x)]
     summed = [x for x in parts if expectations and _runs_over_entries(x)]
@@ -30,6 +33,7 @@ def as_numbers(draft: Draft) -> set[str]:
 
 
 def _runs_over_entries(term: Term) -> bool:
+    """Whether the term needs a length: it is a sum, a norm or the like, or the length itself."""
     if isinstance(term, Reduce):
         return term.kind in ("sum", "prod") or bool(term.range.ends)
     if isinstance(term, Defined):
@@ -38,7 +42,7 @@ def _runs_over_entries(term: Term) -> bool:
 
 
 def _name(expectation: Term) -> str:
-    """E_Z for E[Z], Var_Z for Var(Z), and nothing for any other."""
+    """E_Z for E[Z], Var_Z for Var(Z), and "" for any other expectation."""
     variable, *others = expectation.args
     if others or not isinstance(variable, Var) or not isinstance(expectation, Reduce | Defined):
         return ""
@@ -67,6 +71,7 @@ def _are_unrestricted(draft: Draft, expectations: Sequence[Term], parts: Sequenc
 
 
 def _replace(draft: Draft, expectations: Sequence[Term]) -> set[str]:
+    """Puts scalars for the expectations in the draft, and returns the names of those for E."""
     variables = {x.names()[0] for x in expectations}
     for clause in list(draft.hypotheses):
         if (variable := signed_by(clause.relation)) in variables:

@@ -13,6 +13,7 @@ from prover.language import (
     distributions,
     doubts,
     expectations,
+    free_indices,
     guesses,
     letters,
     series,
@@ -70,7 +71,7 @@ def finish(draft: Draft) -> Statement:
 
 
 def _refuse_leftovers(draft: Draft) -> None:
-    """What no hypothesis has explained."""
+    """Refuses dots, infinities and unknown functions that no earlier pass has explained."""
     sizes = [x for _, size in draft.dimensions for x in size.walk()]
     for node in [*draft.walk(), *sizes]:
         if isinstance(node, Var) and (node == DOTS or infinity(node)):
@@ -87,8 +88,13 @@ def _refuse_leftovers(draft: Draft) -> None:
 
 
 def _keep_to_intervals(draft: Draft) -> None:
-    """A function that is convex on an interval is so everywhere, and is used only in there."""
-    for clause in draft.clauses if draft.intervals else ():
+    """Supposes that a function that is convex on an interval is applied only within it.
+
+    It can then be taken as convex everywhere.
+    """
+    if not draft.intervals:
+        return
+    for clause in draft.clauses:
         for node, around in clause.scoped():
             if isinstance(node, Call) and node.function in draft.intervals:
                 low, lower, upper, high = draft.intervals[node.function]
@@ -96,15 +102,15 @@ def _keep_to_intervals(draft: Draft) -> None:
                 inside = Relation(low, lower, node.operand), Relation(node.operand, upper, high)
                 free = letters.free_letters(node.operand)
                 for relation in inside:
-                    draft.suppose(relation, subscripts.under(Clause(relation), over, free).over)
+                    draft.suppose(relation, free_indices.under(Clause(relation), over, free).over)
 
 
 def _take_length_letter(draft: Draft) -> None:
-    """N = len(x) and N = |S| name the length."""
+    """Takes a hypothesis N = len(x) or N = |S| as the name of the length, and removes it."""
     for clause in list(draft.hypotheses):
         sides = clause.relation.sides
         if clause.relation.op == "==" and LENGTH in sides and not draft.length_letter:
-            other = sides[sides[0] == LENGTH]
+            other = sides[1] if sides[0] == LENGTH else sides[0]
             if isinstance(other, Var) and other != LENGTH:
                 draft.length_letter = other.name
                 draft.hypotheses.remove(clause)
@@ -163,6 +169,10 @@ def _with_roles(draft: Draft, layout: Layout, names: Collection[str]) -> Stateme
 
 
 def _note_guesses(draft: Draft, statement: Statement, has_range: bool) -> None:
+    """Drops the guesses that the domains have settled, and adds those about roles.
+
+    ``has_range`` says that limits, sets or a declaration already name the length.
+    """
     domains = {**statement.sequences, **statement.scalars}
     may_be_zero = {"", *(name for name, domain in domains.items() if domain != "positive")}
     draft.guesses = [guess for guess in draft.guesses if guess.unless_positive in may_be_zero]

@@ -19,9 +19,12 @@ _DOUBLE_BITS = 53
 
 
 def read_sympy(relation: object, draft: Draft) -> list[Relation]:
+    """The relation in letters, as a list of one. The draft is told its symbols' assumptions."""
     if not isinstance(relation, sympy.Rel):
-        advice = "; sympy decided it already, so pass evaluate=False" * (relation in (True, False))
-        raise InputError(f"expected a sympy relation, but found {relation}{advice}")
+        message = f"expected a sympy relation, but found {relation}"
+        if relation in (True, False):
+            message += "; sympy decided it already, so pass evaluate=False"
+        raise InputError(message)
     subscripts = {
         x
         for entry in relation.atoms(sympy.Indexed)
@@ -32,10 +35,13 @@ def read_sympy(relation: object, draft: Draft) -> list[Relation]:
 
 
 class _Reader:
+    """Converts sympy expressions. ``subscripts`` are the symbols that stand in some index."""
+
     def __init__(self, draft: Draft, subscripts: set[sympy.Basic]) -> None:
         self.draft, self.subscripts = draft, subscripts
 
     def convert(self, node: sympy.Basic, indices: tuple[sympy.Basic, ...]) -> Term:
+        """The term in letters, where ``indices`` are those of the sums around the node."""
         if isinstance(node, sympy.Number):
             return _number(node)
         if node in (sympy.pi, sympy.E):
@@ -64,7 +70,7 @@ class _Reader:
         return _applied(node, [self.convert(arg, indices) for arg in node.args])
 
     def _position(self, index: sympy.Basic, indices: tuple[sympy.Basic, ...]) -> Term:
-        """sympy has cyclic indices as x[Mod(i, n) + 1]."""
+        """A subscript as a term. sympy has cyclic indices as x[Mod(i, n) + 1]."""
         if isinstance(remainder := index - 1, sympy.Mod):
             before, length = (self.convert(x, indices) for x in remainder.args)
             return build.apply("wrap", plus(before, 1), length)
@@ -76,7 +82,7 @@ class _Reader:
         limits: tuple[sympy.Tuple, ...],
         indices: tuple[sympy.Basic, ...],
     ) -> Term:
-        """sympy lists the limits from the innermost to the outermost."""
+        """Nested sums or products, one for each of the ``limits``, which sympy lists inside out."""
         if not limits:
             return self.convert(node.function, indices)
         index, *ends = limits[-1]
@@ -88,7 +94,7 @@ class _Reader:
         )
 
     def _by_cases(self, cases: tuple[sympy.Basic, ...], indices: tuple[sympy.Basic, ...]) -> Term:
-        """An indicator, or a choice between numbers: other values may be undefined where unused."""
+        """A Piecewise of two polynomials, by an indicator. Other values may be undefined."""
         (value, condition), *others = cases
         is_plain = all(x.is_polynomial() for x, _ in cases)
         if len(others) != 1 or others[0][1] != sympy.true or not is_plain:
@@ -104,6 +110,7 @@ class _Reader:
         return build.add([self.convert(others[0][0], indices), chosen]) if others[0][0] else chosen
 
     def _variable(self, symbol: sympy.Symbol | sympy.IndexedBase, role: str) -> Var:
+        """The symbol's name. Its role and its assumptions go into the draft."""
         name = Var(_name(symbol))
         self.draft.set_role(name.name, role, None)
         if self.draft.symbols.setdefault(name.name, symbol) != symbol:
@@ -121,6 +128,7 @@ class _Reader:
 
 
 def _applied(node: sympy.Basic, args: list[Term]) -> Term:
+    """The term for the node's operation or function, on arguments that are terms already."""
     if isinstance(node, sympy.Add):
         return build.add(sorted(args, key=lambda arg: isinstance(arg, Neg)))
     if isinstance(node, sympy.Mul):

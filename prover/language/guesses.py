@@ -8,7 +8,7 @@ from prover.kernel.statement import Statement
 from prover.kernel.terms import Defined, Entry, Var
 from prover.language.defaults import BOUNDS, defined_by, name_of, own_names
 
-_INDEX_LETTERS = frozenset("ijk")
+_INDEX_LETTERS = frozenset("ij")
 _LENGTH_LETTERS = frozenset("d k m D K L M N T".split())
 # Names that are typed for one and the same letter.
 _SPELLINGS = (
@@ -37,16 +37,18 @@ class Guess:
 
 
 def of_signs(names: Sequence[str]) -> Guess:
+    """The guess that these names are real, where they may be meant as positive."""
     listed = ", ".join(names)
     return Guess(f"{listed} may or may not be negative", f"{listed} real", (f"{listed} > 0",))
 
 
 def of_zero(name: str) -> Guess:
+    """The guess that a whole number may be 0, where it may be meant to start at 1."""
     return Guess(f"{name} may or may not be 0", f"{name} nonnegative", (f"{name} > 0",), name)
 
 
 def of_roles(statement: Statement, with_role: Collection[str]) -> Iterator[Guess]:
-    """The sequences that may be meant as numbers, as constants or as the index."""
+    """A guess for each sequence that may be meant as a number, a constant or the index."""
     defined = {name for h in statement.hypotheses for name in defined_by(h)}
     unsure = [x for x in statement.sequences if x not in with_role and x not in defined]
     if not unsure:
@@ -62,7 +64,7 @@ def of_roles(statement: Statement, with_role: Collection[str]) -> Iterator[Guess
     }
     for name in unsure:
         holding = [names for names in bodies if name in names]
-        if name in _INDEX_LETTERS and not statement.has_expectation and name != "k":
+        if name in _INDEX_LETTERS and not statement.has_expectation:
             yield Guess(
                 f"{name} may be a sequence or the index", f"{name} sequence", (f"{name} index",)
             )
@@ -75,7 +77,7 @@ def of_roles(statement: Statement, with_role: Collection[str]) -> Iterator[Guess
 def of_scalars(
     statement: Statement, declared: Collection[str], length_named: bool
 ) -> Iterator[Guess]:
-    """The scalars of which nothing is said, and which may be the length or the order of a norm."""
+    """A guess for each free scalar that may be meant as the length, or as a norm's order."""
     # A lower bound such as d >= 2 could be said of the length too.
     others = [h for h in statement.hypotheses if h.op == "==" or h.sides[0].names()]
     bound = {name for hypothesis in others for name in hypothesis.names()}
@@ -98,7 +100,7 @@ def of_scalars(
 
 
 def of_spellings(statement: Statement, stated: Collection[str]) -> Iterator[Guess]:
-    """Two names such as epsilon and varepsilon may be one, unless the role of one is ``stated``."""
+    """A guess for each two names, such as epsilon and eps, that may be meant as one."""
     for role, names in ("sequence", statement.sequences), ("scalar", statement.scalars):
         for spellings in _SPELLINGS:
             for first, second in pairwise(x for x in names if x in spellings and x not in stated):
@@ -107,7 +109,7 @@ def of_spellings(statement: Statement, stated: Collection[str]) -> Iterator[Gues
 
 
 def of_moments(statement: Statement, stated: Collection[str]) -> Iterator[Guess]:
-    """A mu or a sigma that no equation defines may be a random variable's mean or deviation."""
+    """A guess for each mu or sigma that no equation defines, and that may be a moment."""
     defined = {name for h in statement.hypotheses if h.op == "==" for name in h.names()}
     for name in statement.scalars if statement.has_expectation else ():
         letter, _, variable = name.partition("_")

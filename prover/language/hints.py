@@ -29,8 +29,11 @@ class Reading:
     assumes_convergence: bool = False
 
     def on_contradiction(self, positive: Iterable[str]) -> str:
+        """What to add to the message if ``positive`` names make the hypotheses contradictory."""
         names = ", ".join(name for name in positive if name not in self.with_domain)
-        return names and f". Positive is only the default: assume '{names} real' or '{names} >= 0'"
+        if not names:
+            return ""
+        return f". Positive is only the default: assume '{names} real' or '{names} >= 0'"
 
     def on_refutation(self, refutation: "Refutation") -> Iterator[str]:
         """Remarks on the conventions that the counterexample may rest on."""
@@ -49,6 +52,7 @@ class Reading:
 
 
 def _has_negative(refutation: "Refutation", names: Iterable[str]) -> bool:
+    """Whether the counterexample gives one of these sequences a negative entry."""
     from prover.kernel.valuation import Valuation
 
     instance = refutation.counterexample or refutation.family

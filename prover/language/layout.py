@@ -55,28 +55,29 @@ class Layout:
 
     @property
     def shift(self) -> int:
+        """How much greater a position is in the author's numbering than when counted from 1."""
         return self.whole.first - 1
 
     def is_cyclic(self, name: str) -> bool:
         return not self.cyclic.isdisjoint((name, vocabulary.EVERY_SEQUENCE))
 
     def reach(self, index: Term, around: tuple[Binder, ...], upward: bool) -> Affine | None:
-        """The greatest or the least value of a subscript, if that is known."""
+        """The greatest value of a subscript if ``upward``, or else its least. None if unknown."""
         form = self.form(index)
         for letter, span in reversed(around):
             if form and form.slope(letter):
-                ends = span.ends or (FIRST, LAST)
-                end = self.form(ends[(form.slope(letter) > 0) == upward])
+                first, last = span.ends or (FIRST, LAST)
+                end = self.form(last if (form.slope(letter) > 0) == upward else first)
                 form = end and form.put(letter, end)
         return form if form and set(form.letters) <= {self.letter} else None
 
     def form(self, position: Term) -> Affine | None:
-        """A subscript or a limit, with the stand-ins for the two ends filled in."""
+        """A subscript or a limit as an affine form, with FIRST and LAST filled in, or else None."""
         form, first = affine(position), Affine(self.written.first)
         return form and form.put(FIRST.name, first).put(LAST.name, self.written.last)
 
     def beyond(self, entry: Entry, around: tuple[Binder, ...], within: Interval) -> list[Affine]:
-        """The least and the greatest position of an entry, as far as they lie outside."""
+        """Those of an entry's least and greatest position that lie outside the interval."""
         key = entry.index, tuple((x, span.ends) for x, span in around), within, self.written
         if key not in self._beyond:
             self._beyond[key] = self._outside(entry.index, around, within)

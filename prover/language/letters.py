@@ -29,6 +29,7 @@ class Clause:
 
     @property
     def terms(self) -> tuple[Term, ...]:
+        """Its two sides, and the limits and conditions of its indices."""
         limits = (x for _, span in self.over for x in (*(span.ends or ()), span.condition) if x)
         return self.relation.left, self.relation.right, *limits
 
@@ -44,16 +45,19 @@ class Clause:
         return self._parts
 
     def scoped(self, own: str = "") -> list[tuple[Term, tuple[Binder, ...]]]:
+        """Each of its parts with the indices around it, as the function ``scoped`` gives them."""
         if own not in self._scoped:
             self._scoped[own] = [x for term in self.terms for x in scoped(term, self.over, own)]
         return self._scoped[own]
 
     def changed(self, change: Callable[[Term], Term]) -> "Clause":
+        """The clause with ``change`` applied to each of its ``terms``, or itself if all stay."""
         over = tuple((letter, changed_range(span, change)) for letter, span in self.over)
         new = Clause(build.on_sides(self.relation, change), over)
         return self if all(map(operator.is_, new.terms, self.terms)) else new
 
     def rewritten(self, change: Callable[[Term], Term | None]) -> "Clause":
+        """The clause with ``build.rewrite`` applied to each of its ``terms``."""
         return self.changed(lambda term: build.rewrite(term, change))
 
 
@@ -79,6 +83,7 @@ def scoped(
 
 
 def binder_of(aggregate: Term, own: str) -> Binder:
+    """The letter that an aggregate binds, which is ``own`` if it names none, and its range."""
     if isinstance(aggregate, Reduce):
         return aggregate.letter or own, aggregate.range
     return own, ALL
@@ -98,12 +103,13 @@ def free_letters(term: Term) -> set[str]:
 
 
 def free_in(clause: Clause) -> set[str]:
+    """The bare names that neither an aggregate nor the clause's own indices bind."""
     names = {x for term in clause.terms for x in free_letters(term)}
     return names - {letter for letter, _ in clause.over}
 
 
 def put(term: Term, values: dict[str, Term]) -> Term:
-    """With terms for free letters. The caller sees to it that no aggregate captures them."""
+    """The term with ``values`` for free letters. The caller makes sure that none is captured."""
     if isinstance(term, Var):
         return values.get(term.name, term)
     inner = values
@@ -114,7 +120,7 @@ def put(term: Term, values: dict[str, Term]) -> Term:
 
 
 def relettered(term: Term, suffix: str) -> Term:
-    """With the suffix on each bound letter, so that nothing put into the term is captured."""
+    """The term with a suffix on each bound letter, so that nothing put into it is captured."""
     term = with_args(term, [relettered(x, suffix) for x in term.args])
     if not isinstance(term, Reduce) or not term.letter:
         return term
@@ -126,7 +132,7 @@ def relettered(term: Term, suffix: str) -> Term:
 
 
 def nested(aggregate: Reduce, over: tuple[Binder, ...]) -> Term:
-    """The aggregate's kind and body, over each of these indices, the first outermost."""
+    """One aggregate of this kind for each index, the first outermost, around the same body."""
     term = aggregate.body
     for letter, span in reversed(over):
         term = Reduce(aggregate.kind, term, span, letter, place=aggregate.place)
@@ -144,3 +150,15 @@ def has_aggregate(term: Term) -> bool:
 def is_aggregate(term: Term) -> bool:
     """Whether it is a sum, a norm or the like, or a power of one."""
     return isinstance(term.base if isinstance(term, Pow) else term, Reduce | Defined)
+
+
+def numbers_in(clause: Clause, own: str = "") -> set[str]:
+    """The free letters that stand outside every subscript."""
+    nodes = list(clause.scoped(own))
+    below = {id(x) for node, _ in nodes if isinstance(node, Entry) for x in node.index.walk()}
+    return {
+        node.name
+        for node, around in nodes
+        if isinstance(node, Var) and id(node) not in below
+        if not is_bound(node.name, around)
+    }

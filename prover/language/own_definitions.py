@@ -38,6 +38,7 @@ class Definitions:
         return name in self.families
 
     def define(self, name: str, formals: Sequence[str], body: Term, place: Place | None) -> None:
+        """Keeps ``name(formals) = body``, once for each number of arguments."""
         if (name, len(formals)) in self._known:
             raise InputError(f"{name} is defined twice", place)
         whole = {
@@ -49,21 +50,25 @@ class Definitions:
         self._known[name, len(formals)] = _Definition(tuple(formals), vectors, body)
 
     def vector_arguments(self, name: str, count: int) -> tuple[bool, ...] | None:
-        """Which of its arguments are sequences, if it is defined for so many."""
+        """For each argument, whether it is a sequence. None if no definition has so many."""
         definition = self._known.get((name, count))
         return definition.vectors if definition else None
 
     def expand(self, term: Term) -> Term:
+        """The term with the body of each definition in place of its uses."""
         return build.rewrite(term, self._meaning) if self else term
 
     def _use(self, term: Term) -> tuple[str, tuple[Term, ...]]:
+        """The name and the arguments if the term may use a definition, and else "" and none."""
         if isinstance(term, Apply) and term.function.startswith(vocabulary.OWN):
             return term.function.removeprefix(vocabulary.OWN), term.operands
         if isinstance(term, Call):
             return term.function, (term.operand,)
         if isinstance(term, Entry) and term.name in self.families:
             return term.name, (term.index,)
-        family, _, suffix = term.name.rpartition("_") if isinstance(term, Var) else ("", "", "")
+        if not isinstance(term, Var):
+            return "", ()
+        family, _, suffix = term.name.rpartition("_")
         if family in self.families and suffix.isdigit():
             return family, (build.number(int(suffix)),)
         if family in self.families and suffix[:1].isalpha():
@@ -71,6 +76,7 @@ class Definitions:
         return "", ()
 
     def _meaning(self, use: Term) -> Term | None:
+        """What a use of a definition stands for, fully expanded, or None if it is no such use."""
         name, args = self._use(use)
         if (definition := self._known.get((name, len(args)))) is None:
             return None
@@ -95,6 +101,7 @@ class Definitions:
 
 
 def _with_arguments(body: Term, values: dict[str, Term], place: Place | None) -> Term:
+    """A definition's body with the arguments in place of its formals."""
     innermost: dict[int, tuple[Binder, ...]] = {id(x): around for x, around in letters.scoped(body)}
 
     def change(node: Term) -> Term | None:

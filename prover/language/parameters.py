@@ -1,4 +1,4 @@
-"""Parameters in words: rational functions written out, and values put in for the letters."""
+"""Parameters: their rational functions as terms, and statements and proofs at given values."""
 
 import weakref
 from collections.abc import Iterable, Mapping
@@ -19,6 +19,7 @@ from prover.kernel.terms import Inv, Neg, Term, Var
 from prover.kernel.valuation import Numbers
 from prover.language import build
 
+# For each region, the terms in which its statement writes some rational functions.
 _wordings: weakref.WeakKeyDictionary[Region, dict[Exponent, Term]] = weakref.WeakKeyDictionary()
 
 
@@ -36,7 +37,10 @@ def spell_number(value: Exponent) -> Term:
 
 
 def _suggested(region: Region) -> dict[Exponent, Term]:
-    """After 1/p + 1/q == 1 has put p/(p - 1) for q, the reader still wants to see q."""
+    """The statement's own terms for some rational functions, and for their reciprocals.
+
+    After 1/p + 1/q == 1 has put p/(p - 1) for q, the reader still wants to see q.
+    """
     known: dict[Exponent, Term] = {}
     written = [*map(Var, region.names), *region.statement.exponents]
     for term in sorted([*written, *(build.mul([Inv(x)]) for x in written)], key=lambda x: x.size):
@@ -46,6 +50,7 @@ def _suggested(region: Region) -> dict[Exponent, Term]:
 
 
 def _quotient(value: Ratio, names: tuple[str, ...]) -> Term:
+    """The rational function as a quotient of factored polynomials."""
     if value.below.is_one():
         return spell_polynomial(value.above, names)
     above, below = value.above, value.below
@@ -53,13 +58,18 @@ def _quotient(value: Ratio, names: tuple[str, ...]) -> Term:
         above, below = -above, -below
     (top, upper), (bottom, lower) = (_factors(part, names) for part in (above, below))
     scale = top / bottom
-    upper = [build.number(abs(scale.numerator))] * (abs(scale.numerator) != 1) + upper
-    lower = [build.number(scale.denominator)] * (scale.denominator != 1) + lower
+    upper, lower = _unless_one(abs(scale.numerator)) + upper, _unless_one(scale.denominator) + lower
     whole = build.mul([*upper, Inv(build.mul(lower))])
     return whole if scale > 0 else Neg(whole)
 
 
+def _unless_one(number: int) -> list[Term]:
+    """The number as a list of factors, which is empty for 1."""
+    return [] if number == 1 else [build.number(number)]
+
+
 def _factors(polynomial: fmpq_mpoly, names: tuple[str, ...]) -> tuple[Fraction, list[Term]]:
+    """A polynomial's constant factor, and its other factors as terms."""
     content, factors = polynomial.factor()
     scale, written = fraction(content), []
     for factor, times in factors:
@@ -70,20 +80,20 @@ def _factors(polynomial: fmpq_mpoly, names: tuple[str, ...]) -> tuple[Fraction, 
 
 
 def spell_polynomial(polynomial: fmpq_mpoly, names: tuple[str, ...]) -> Term:
+    """The polynomial as a sum in the letters ``names``, with its negative terms last."""
     terms = []
     for powers, coefficient in sorted(polynomial.terms(), key=lambda term: term[1] < 0):
         letters = [build.power(Var(x), int(k)) for x, k in zip(names, powers, strict=True) if k]
         size = abs(fraction(coefficient))
-        factors = [build.number(size.numerator)] * (size.numerator != 1) + letters
-        below = [Inv(build.number(size.denominator))] * (size.denominator != 1)
-        product = build.mul(factors + below)
+        below = map(Inv, _unless_one(size.denominator))
+        product = build.mul([*_unless_one(size.numerator), *letters, *below])
         terms.append(product if coefficient > 0 else Neg(product))
     return build.add(terms)
 
 
 def spell_condition(polynomial: fmpq_mpoly, op: str, names: tuple[str, ...]) -> Relation:
-    """``polynomial op 0``, with its first term positive, and no minus sign where that can be."""
-    if len(polynomial) - bool(polynomial(*[0] * len(names))) == 1:
+    """The relation ``polynomial op 0``, with its terms on the sides that make them positive."""
+    if sum(any(powers) for powers in polynomial.monoms()) == 1:  # 2*p > 1 is p > 1/2.
         polynomial /= abs(polynomial.leading_coefficient())
     if polynomial.leading_coefficient() < 0:
         polynomial, op = -polynomial, op.translate(str.maketrans("<>", "><"))
@@ -114,7 +124,7 @@ def _put_in_all(
 
 
 def statement_at(statement: Statement, values: Mapping[str, Fraction]) -> Statement:
-    """Without the hypotheses that speak of those parameters alone."""
+    """The statement at these values, without the hypotheses on those parameters alone."""
     return replace(
         statement,
         claim=_put_in_all(statement.claim, values),
@@ -125,11 +135,13 @@ def statement_at(statement: Statement, values: Mapping[str, Fraction]) -> Statem
 
 
 def kept_hypotheses(statement: Statement, values: Mapping[str, Fraction]) -> dict[int, Relation]:
+    """By their numbers from 1, the hypotheses that are not on these parameters alone."""
     numbered = enumerate(statement.hypotheses, 1)
     return {k: h for k, h in numbered if not (h.names() and set(h.names()) <= values.keys())}
 
 
 def _meets(conditions: Iterable[Relation], values: Mapping[str, Fraction]) -> bool:
+    """Whether every condition is defined and true at these values."""
     reader = Numbers({name: constant(value) for name, value in values.items()})
     try:
         return all(

@@ -23,6 +23,8 @@ COMPARISONS = frozenset(RELATIONS.values())
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 BRACKETS = {"OPEN": 1, "CLOSE": -1, "BEGIN": 1, "END": -1}
 _TOKENS_BETWEEN_LOOKS_AT_THE_CLOCK = 500
+# A longer exponent after the e of a number is too large, whatever it says.
+_LONGEST_SCALE = 6
 
 Item = TypeVar("Item")
 ItemKind = Literal["number", "entry", "dots", "other"]
@@ -42,6 +44,7 @@ def lexeme(kind: str, text: str, place: Place) -> Lexeme:
 
 
 def superscript(text: str, place: Place) -> list[Lexeme]:
+    """The tokens of a power that is typed in raised digits, as in x²."""
     digits = "".join(str(SUPERSCRIPTS.index(character)) for character in text)
     return [lexeme("POWER", "^", place), lexeme("NUMBER", digits, place)]
 
@@ -59,8 +62,12 @@ class Formula(Generic[Item]):
 
 
 def separate(formula: Formula[Item], kind: Callable[[Item], ItemKind]) -> Iterator[Formula[Item]]:
-    """Its conditions: ``x > 0, y > 0`` is two, and ``0 < x, y < 1`` is one."""
+    """The conditions in a formula: ``x > 0, y > 0`` is two, and ``0 < x, y < 1`` is one.
+
+    ``kind`` says what an item is. Raises InputError where a comma could be read in either way.
+    """
     lists, relations, start = list(formula.lists), formula.relations, 0
+    # Each list between two relations may hold the end of one condition and the start of the next.
     for position in range(1, len(lists) - 1):
         items, before = lists[position], kind(lists[position - 1][-1])
         kinds = [kind(item) for item in items]
@@ -97,10 +104,11 @@ def _may_be_a_list(*items: object) -> bool:
 def _digits(number: Lexeme) -> int:
     """About how many digits it has when written without an exponent."""
     mantissa, _, scale = number.lower().partition("e")
-    return len(mantissa) + (abs(int(scale or 0)) if len(scale) <= 6 else limits.DIGITS)
+    return len(mantissa) + (abs(int(scale or 0)) if len(scale) <= _LONGEST_SCALE else limits.DIGITS)
 
 
 def read_number(token: Lexeme) -> Fraction:
+    """The exact value of a number's token, such as 0.5 or 1e-3."""
     if _digits(token) > limits.DIGITS:
         raise TooLargeError(f"a number has more than {limits.DIGITS:,} digits", token.place)
     mantissa, _, scale = token.lower().partition("e")
@@ -157,7 +165,10 @@ def signed(children: Iterable[Lexeme | Item]) -> Iterator[tuple[bool, Item]]:
 
 
 class Grammar:
-    """An LALR grammar that is fed tokens of our own."""
+    """An LALR grammar that is fed tokens of our own.
+
+    ``expected`` puts a set of allowed tokens in words, or returns "" to leave that to the grammar.
+    """
 
     def __init__(self, rules: str, builder: Builder, expected: Callable[[set[str]], str]) -> None:
         self._rules, self._builder, self._expected = rules, builder, expected
@@ -167,6 +178,7 @@ class Grammar:
         return Lark(self._rules, parser="lalr", transformer=self._builder, start="formula")
 
     def parse(self, tokens: Iterable[Lexeme], end: Place) -> Formula[Any]:
+        """The formula, or an InputError at the first wrong token or at the text's ``end``."""
         parser = self._parser.parse_interactive("")
         unclosed: list[Lexeme] = []
         digits = 0
@@ -192,6 +204,7 @@ class Grammar:
         return result
 
     def _complaint(self, token: Lexeme, allowed: set[str], unclosed: Sequence[Lexeme]) -> str:
+        """The message for a token that can't come next, given the brackets that are still open."""
         found = f"'{token[:20]}'" if token else "the end"
         if wanted := self._expected(allowed):
             return f"expected {wanted}, but found {found}"

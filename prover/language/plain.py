@@ -83,15 +83,17 @@ WORDS = tuple(dict.fromkeys([*_REDUCTIONS, "sqrt", "dot", *dict(_SPELLED), *nota
 
 
 def parse(text: str, source: str) -> Formula[Term]:
-    """A function that is none of the WORDS is left for a hypothesis to explain.
+    """The formula in a text, which ``source`` names in messages.
 
-    With one argument it is a Call, and with more an Apply whose name begins with OWN.
+    A function that is none of the WORDS is left for a hypothesis to explain. With one argument it
+    is a Call, and with more an Apply whose name begins with OWN.
     """
     check_length(text, source)
     return _GRAMMAR.parse(_tokens(text, source), Place(source, text, len(text.rstrip())))
 
 
 def parse_expression(text: str, source: str) -> Term:
+    """The one expression in a text that has no relation."""
     formula = parse(text, source)
     if formula.relations or len(formula.lists[0]) > 1:
         raise InputError("expected one expression", Place(source, text, 0))
@@ -99,7 +101,7 @@ def parse_expression(text: str, source: str) -> Term:
 
 
 def parse_links(text: str, source: str) -> tuple[Relation, ...]:
-    """A relation or a chain of them."""
+    """The links of a text that is one relation or a chain of them."""
     formula = parse(text, source)
     lists, relations = formula.lists, formula.relations
     if not 0 < len(relations) < len(lists) or any(len(items) > 1 for items in lists):
@@ -134,6 +136,7 @@ def _tokens(text: str, source: str) -> Iterator[Lexeme]:
 
 
 def _letter(character: str, place: Place) -> str:
+    """The name for a character that begins no other token, such as a Greek letter."""
     if character == "∞":
         return "inf"
     if character == "!":
@@ -146,6 +149,8 @@ def _letter(character: str, place: Place) -> str:
 
 
 class _Builder(Builder):
+    """Makes terms as lark reduces. Each method is named for a rule of the grammar."""
+
     def sum(self, children: list[Any]) -> Term:
         return build.add(Neg(term) if negative else term for negative, term in signed(children))
 

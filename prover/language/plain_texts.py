@@ -16,7 +16,10 @@ _MODULE = re.compile(r"\b(?:np|numpy|math)\.(?:linalg\.)?(?=[a-z]+\d*\(|pi\b|e\b
 
 
 def parse(text: str, source: str) -> Formula[Term]:
-    """Without numpy's prefixes, and with commas for "and". Every column stays where it is."""
+    """A user's formula, which may also have numpy's prefixes, and "and" for a comma.
+
+    These are replaced by text of the same length, so that errors have the right columns.
+    """
     text = _MODULE.sub(lambda prefix: " " * len(prefix[0]), text)
     formula = plain.parse(re.sub(r"(?<=\s)and(?=\s)", ",  ", text), source)
     for node in (node for item in formula.items for node in item.walk()):
@@ -29,7 +32,7 @@ def parse(text: str, source: str) -> Formula[Term]:
 
 
 class PlainTexts:
-    """Takes formulas into a draft. The declarations and the definitions come first."""
+    """Takes formulas into a draft: at once their declarations and definitions, the rest later."""
 
     def __init__(
         self, draft: Draft, claim: Formula[Term] | None, hypotheses: Sequence[Formula[Term]]
@@ -46,7 +49,7 @@ class PlainTexts:
         self._definitions = [part for part in parts if self._define(part)]
 
     def _fix_length(self, terms: Sequence[Term]) -> None:
-        """A sum without limits runs over all n entries, so a range beside it is a part of those."""
+        """Makes n the length if some sums have limits and others, which run over all, have none."""
         draft, aggregates = self._draft, [x for term in terms for x in term.walk() if x.bound]
         limited = [isinstance(x, Reduce) and bool(x.range.ends) for x in aggregates]
         is_named = draft.length_letter or "n" in draft.stated_roles | draft.real_numbers
@@ -54,6 +57,7 @@ class PlainTexts:
             draft.dimensions.append(("", Var("n")))
 
     def _declare(self, formula: Formula[Term]) -> None:
+        """Takes in a declaration such as "x, y real" or "f convex on positive numbers"."""
         if len(formula.relations) > 1:
             raise InputError("expected one condition at a time", formula.relations[-1].place)
         word, _, domain = str(formula.relations[0]).partition(" ")
@@ -70,6 +74,7 @@ class PlainTexts:
                 self._draft.declare(item if is_role else self.term(item), word)
 
     def _note_names(self, term: Term) -> None:
+        """Tells the draft of the term's names, its inner products, and any free index i."""
         draft = self._draft
         for node, around in letters.scoped(term):
             positions: list[Term | None] = []
@@ -119,10 +124,12 @@ class PlainTexts:
         return "", ()
 
     def take_claim(self, formula: Formula[Term]) -> None:
+        """Adds the links of the claim to the draft."""
         check_chain(formula, lambda term: term.place)
         self._draft.assert_chain(map(self.term, formula.items), formula.relations)
 
     def take_hypothesis(self, formula: Formula[Term]) -> None:
+        """Adds a hypothesis to the draft, but for the declarations and definitions in it."""
         for part in separate(formula, _kind):
             if not part.relations:
                 raise InputError(
@@ -137,7 +144,7 @@ class PlainTexts:
                     self._draft.suppose(Relation(self.term(left), str(op), self.term(right)))
 
     def term(self, term: Term) -> Term:
-        """With the length for len(x), and an entry for x_i."""
+        """The term with the length for len(x), and an entry for x_i."""
         if not any(isinstance(x, Call) or _subscript(x) for x in term.walk()):
             return term
         _refuse_two_subscripts(term)
@@ -160,11 +167,12 @@ class PlainTexts:
 
 
 def _subscript(term: Term) -> str:
+    """The i of a name like x_i, or the j of x_j, and otherwise ""."""
     return term.name[-1] if isinstance(term, Var) and term.name[-2:] in ("_i", "_j") else ""
 
 
 def _refuse_two_subscripts(term: Term) -> None:
-    """x_i and x_j both stand for the entry at the one index of their sum."""
+    """Refuses x_i beside y_j in one sum, where both would mean the entry at its one index."""
     seen: dict[int, str] = {}
     for node, around in list(letters.scoped(term)):
         if (letter := _subscript(node)) and not letters.is_bound(letter, around):

@@ -13,11 +13,15 @@ _COMPUTED_POSITIONS = ("wrap", "floor", "ceil")
 
 
 def has_position(term: Term) -> bool:
+    """Whether the node has a subscript or limits, which renumbering may change."""
     return isinstance(term, Entry) or (isinstance(term, Reduce) and bool(term.range.ends))
 
 
 def renumbered(term: Term, around: tuple[Binder, ...], layout: Layout) -> Term:
-    """With each index counted from 1, and no ends on a range that is the whole."""
+    """The term with each index counted from 1, and no limits on a range that is the whole.
+
+    ``around`` are the indices in scope.
+    """
     if isinstance(term, Var):
         is_moved = layout.shift and letters.is_bound(term.name, around)
         return plus(term, layout.shift) if is_moved else term
@@ -60,6 +64,7 @@ def _position(index: Term, around: tuple[Binder, ...], layout: Layout) -> Term:
 
 
 def _subscript(entry: Entry, around: tuple[Binder, ...], layout: Layout) -> Term:
+    """An entry's subscript counted from 1, and wrapped if it leaves a cyclic range."""
     index = entry.index
     if not (affine(index) or (isinstance(index, Apply) and index.function in _COMPUTED_POSITIONS)):
         raise vocabulary.outside("permuted and computed subscripts", index.place or entry.place)

@@ -28,12 +28,14 @@ from prover.kernel.terms import (
 )
 from prover.language import build, notation, vocabulary
 
+# How tightly a text binds, from the loosest.
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _DOMAIN_SUFFIX: dict[Domain, str] = {"positive": "> 0", "nonnegative": ">= 0", "real": "real"}
 _BASE_NAMES = {build.number(2): "log2", build.number(10): "log10"}
 
 
 def show_number(value: Fraction) -> str:
+    """The number as digits or as a fraction, however long. Python's own ``str`` has a limit."""
     numerator = str(fmpz(value.numerator))
     return numerator if value.denominator == 1 else f"{numerator}/{fmpz(value.denominator)}"
 
@@ -64,11 +66,12 @@ class _Printer:
     bare_entries: bool = True
 
     def text(self, term: Term, tightness: int = _SUM) -> str:
-        """In brackets if it binds less tightly than its place needs."""
+        """The term's text, in brackets if it binds less tightly than its place needs."""
         text, binds = self._written(term)
         return text if binds >= tightness else f"({text})"
 
     def _written(self, term: Term) -> tuple[str, int]:
+        """The term's text, and how tightly that binds."""
         match term:
             case Number(value):
                 return show_number(value), _ATOM if value.denominator == 1 else _PRODUCT
@@ -87,11 +90,12 @@ class _Printer:
                 opening = self.text(first, _SUM if isinstance(first, Neg) else _PRODUCT)
                 return opening + "".join(map(self._later_term, later)), _SUM
             case Mul((first, *later)):
-                space = " " * any(x.depth > 2 and _is_aggregate_power(x) for x in term.factors)
+                is_long = any(x.depth > 2 and _is_aggregate_power(x) for x in term.factors)
+                space = " " if is_long else ""
                 opening = self.text(first, _PRODUCT if isinstance(first, Number) else _POWER)
                 return opening + "".join(self._later_factor(x, space) for x in later), _PRODUCT
             case Add() | Mul():
-                return str(int(isinstance(term, Mul))), _ATOM
+                return "1" if isinstance(term, Mul) else "0", _ATOM
             case Pow():
                 return self._power(term)
             case Apply():
@@ -130,6 +134,7 @@ class _Printer:
         return f"{name}({', '.join(map(self.text, operands))})" if operands else name
 
     def _condition(self, term: Term) -> str:
+        """An indicator as its bare relation, and any other term as usual."""
         if isinstance(term, Apply) and term.function in INDICATORS:
             return f" {term.function} ".join(map(self.text, term.operands))
         return self.text(term)
@@ -146,6 +151,7 @@ class _Printer:
         return f"{term.kind}({inner.text(term.body)}{clause})"
 
     def _under_own_index(self) -> "_Printer":
+        """The printer for the body of an aggregate that is written with no index."""
         return _Printer(self.whole, (self.letters[-1], *self.letters))
 
     def _defined(self, term: Defined) -> str:
@@ -183,8 +189,10 @@ def show_assumptions(statement: Statement) -> list[str]:
         for name, domain in domains.items():
             suffix = domain if statement.term_of(name) in equated else _DOMAIN_SUFFIX[domain]
             lines += [f"{name} {role}", f"{name} {suffix}"]
-            lines += [f"{name} whole"] if name in statement.whole else []
-            lines += [f"{name} subset"] if name in statement.subsets else []
+            if name in statement.whole:
+                lines.append(f"{name} whole")
+            if name in statement.subsets:
+                lines.append(f"{name} subset")
     for name, shape in statement.functions.items():
         where = "" if shape.domain == "real" else f" on {shape.domain} numbers"
         lines.append(f"{name} {shape.curvature}{where}")

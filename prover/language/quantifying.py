@@ -13,9 +13,8 @@ from prover.language.affine import Affine, affine, plus, variable
 from prover.language.continuing import is_order
 from prover.language.draft import Draft
 from prover.language.layout import Layout
-from prover.language.letters import FIRST, LAST, Binder, Clause
+from prover.language.letters import FIRST, LAST, Binder, Clause, numbers_in
 from prover.language.positions import has_position, renumbered
-from prover.language.subscripts import numbers_in
 
 _NEGATED = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 
@@ -23,13 +22,15 @@ _Ends = tuple[Term, Term]
 
 
 class Quantifying:
+    """Puts the clauses of a draft on the positions of its layout."""
+
     def __init__(self, draft: Draft, layout: Layout) -> None:
         self._draft, self._layout = draft, layout
         self._summed: _Ends = build.number(layout.summed.first), layout.summed.last.term()
         # For each sequence, the values that hypotheses give it outside the range of the sums.
         self._pinned: dict[str, list[Term]] = {}
         for clause in draft.hypotheses:
-            for entry, value in (clause.relation.sides, clause.relation.sides[::-1]):
+            for entry, value in build.both_ways(clause.relation):
                 if isinstance(entry, Entry) and not clause.over and clause.relation.op == "==":
                     if layout.beyond(entry, (), layout.summed):
                         self._pinned.setdefault(entry.name, []).append(value)
@@ -39,9 +40,8 @@ class Quantifying:
         clause = _between_neighbours(clause)
         if self._layout.cyclic and is_order(clause) and not clause.over[0][1].ends:
             # Unless its limits say so, an order does not go round the circle: all would be equal.
-            return Quantifying(self._draft, replace(self._layout, cyclic=set(), _beyond={})).placed(
-                clause, in_claim
-            )
+            straight = replace(self._layout, cyclic=set(), _beyond={})
+            return Quantifying(self._draft, straight).placed(clause, in_claim)
         if not clause.over:
             if not (self._layout.shift or any(map(has_position, clause.walk()))):
                 return clause
@@ -62,6 +62,7 @@ class Quantifying:
         return build.on_sides(relation, lambda side: renumbered(side, around, self._layout))
 
     def _without_failures(self, clause: Clause, in_claim: bool) -> Relation:
+        """The relation that the clause fails at none of its indices, as a count of failures."""
         relation = clause.relation
         if relation.up_to_constant or (in_claim and len(self._draft.claim) > 1):
             advice = "state one <= at a time, or declare the indices as in 'j whole'"
@@ -71,6 +72,10 @@ class Quantifying:
         return Relation(count, "<=" if in_claim else "==", build.number(0))
 
     def _note_sign(self, clause: Clause) -> None:
+        """Tells the draft what a lower bound on only some entries says of a sequence's sign.
+
+        It may be real. If the other entries are given and not negative, it is non-negative.
+        """
         small, big = clause.relation.sides
         if not isinstance(big, Entry) or small.names():
             return
@@ -93,6 +98,7 @@ class Quantifying:
         return first.term(), last.term()
 
     def _given_ends(self, clause: Clause, usual: _Ends) -> _Ends:
+        """The ends of the clause's index: those written, or else those that must be meant."""
         if ends := clause.over[0][1].ends:
             values = {FIRST.name: usual[0], LAST.name: usual[1]}
             return letters.put(ends[0], values), letters.put(ends[1], values)
@@ -109,6 +115,7 @@ class Quantifying:
         return usual
 
     def _holds_where_pinned(self, relation: Relation) -> bool:
+        """Whether it is a bound by a number that the given entries outside the sums meet."""
         small, big = relation.sides
         bound = build.literal(small)
         if bound is None or not isinstance(big, Entry) or relation.op in ("==", "!="):
@@ -127,7 +134,7 @@ class Quantifying:
 
 
 def _between_neighbours(clause: Clause) -> Clause:
-    """a_i <= a_j for all i < j is a_i <= a_{i+1}."""
+    """The clause as a_i <= a_{i+1} if it is like a_i <= a_j for all i < j, and else as it is."""
     if len(clause.over) != 2 or clause.relation.op == "!=":
         return clause
     (first, outer), (second, inner) = clause.over
@@ -135,13 +142,11 @@ def _between_neighbours(clause: Clause) -> Clause:
     if not clause.relation.strict:
         ordered.append(Apply("<=", (Var(first), Var(second))))
     sides = clause.relation.left, clause.relation.right
-    is_alike = letters.put(sides[0], {second: Var(first)}) == letters.put(
-        sides[1], {second: Var(first)}
-    )
+    left, right = (letters.put(side, {second: Var(first)}) for side in sides)
     is_apart = all(len({first, second} & letters.free_letters(x)) == 1 for x in sides)
     if outer.condition or outer.ends != inner.ends or inner.condition not in ordered:
         return clause
-    if not (is_alike and is_apart) or any(x.bound for side in sides for x in side.walk()):
+    if left != right or not is_apart or any(x.bound for side in sides for x in side.walk()):
         return clause
     relation = build.on_sides(
         clause.relation, lambda x: letters.put(x, {second: plus(Var(first), 1)})

@@ -1,4 +1,7 @@
-"""Lays out the positions from all that a statement says about ranges, or refuses a doubtful one."""
+"""Finds the positions that a statement's sequences run over, from its limits and subscripts.
+
+The result is a ``Layout``. A statement whose ranges have two readings is refused.
+"""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -16,10 +19,15 @@ from prover.language.printing import show
 
 # Letters that are more often a place within a range than its end.
 _CUTS = frozenset("jklmrst")
+# An entry, a position outside the range that it reaches, and its clause.
+_Reach = tuple[Entry, Affine, Clause]
 
 
 def lay_out(draft: Draft, names: Collection[str], index_set: str) -> Layout:
-    """``names`` are all that the statement uses."""
+    """The layout of the draft, which loses its cyclic hypotheses and learns its whole numbers.
+
+    ``names`` are all that it uses, and ``index_set`` names the set that its sums run over, if any.
+    """
     ranges = _Ranges(draft)
     default = draft.length_letter or _default_length(draft, names, index_set, ranges)
     layout = ranges.written(default)
@@ -45,6 +53,7 @@ def lay_out(draft: Draft, names: Collection[str], index_set: str) -> Layout:
 
 
 def _default_length(draft: Draft, names: Collection[str], index_set: str, ranges: "_Ranges") -> str:
+    """The letter for the length if no limit gives one: n, unless that means something else."""
     is_taken = "n" in draft.stated_roles | draft.real_numbers - draft.whole
     if is_taken or _is_any_whole_number(draft) or draft.roles.get("n") in ("sequence", "index"):
         return vocabulary.fresh("NLM", names)
@@ -67,14 +76,14 @@ def _is_any_whole_number(draft: Draft) -> bool:
     is_low = draft.domains.get("n", "positive") != "positive"
     for bound in (x for x in bounds if x.sides[1] == Var("n")):
         if (least := build.literal(bound.sides[0])) is not None:
-            is_low = is_low or least + bound.strict <= 0
+            is_low = is_low or (least <= -1 if bound.strict else least <= 0)
     if is_low:
         draft.whole.add("n")
     return is_low
 
 
 def _take_cyclic_hypotheses(draft: Draft, layout: Layout) -> None:
-    """x_{n+1} = x_1 says that the positions of x lie on a circle."""
+    """Removes each hypothesis like x_{n+1} = x_1, and marks its sequence as cyclic."""
     kept = []
     for clause in draft.hypotheses:
         left, right = clause.relation.sides
@@ -109,11 +118,15 @@ class _Ranges:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.spans: list[_Span] = []
+        # The aggregates with no upper limit.
         self.bare: list[Term] = []
         self.entries: list[tuple[Entry, tuple[Binder, ...], Clause]] = []
         # The free letters in limits and subscripts, which are whole numbers.
         self.cuts: set[str] = set()
+        # Whether no upper limit is known to hold all others.
         self._is_loose = False
+        # Whether the length is declared, as by x in R^n.
+        self._has_size = bool(draft.dimensions or draft.length_letter)
         for over in [*draft.quantifiers, *(clause.over for clause in draft.clauses)]:
             for _, span in over:
                 self._note(span, over, None)
@@ -124,15 +137,16 @@ class _Ranges:
                     self._note_cuts(node.index, around)
                 elif isinstance(node, Reduce) and node.range.ends:
                     self._note(node.range, around, node)
-                    self.bare += [node] if LAST in node.range.ends[1].walk() else []
+                    if LAST in node.range.ends[1].walk():
+                        self.bare.append(node)
                 elif node.bound:
                     self.bare.append(node)
-        has_size = draft.dimensions or draft.length_letter
         # Limits that no sequence runs between matter only if there are no others.
-        if any(span.names != frozenset() for span in self.spans) or self.bare or has_size:
+        if any(span.names != frozenset() for span in self.spans) or self.bare or self._has_size:
             self.spans = [span for span in self.spans if span.names != frozenset()]
 
     def _note_cuts(self, term: Term, around: tuple[Binder, ...]) -> None:
+        """Adds the free letters of a limit or a subscript to ``cuts``."""
         if isinstance(term, Var):
             if not (term.name.startswith("#") or letters.is_bound(term.name, around)):
                 self.cuts.add(term.name)
@@ -141,6 +155,7 @@ class _Ranges:
                 self._note_cuts(arg, around)
 
     def _note(self, span: Range, around: tuple[Binder, ...], aggregate: Reduce | None) -> None:
+        """Adds the limits of an aggregate to ``spans``, or those of a quantifier if it is None."""
         if not span.ends:
             return
         for end in span.ends:
@@ -162,23 +177,22 @@ class _Ranges:
                 x.name for x in parts if isinstance(x, Var | Entry) and self._may_vary(x)
             )
         first = low.constant if low and not low.slopes else None
-        if (
-            first is not None
-            and high
-            and not high.slopes
-            and high.constant
-            and high.constant < first
-        ):
+        is_fixed = high and high.constant and not high.slopes
+        if high and is_fixed and first is not None and high.constant < first:
             raise InputError("expected a range with at least one entry", place)
         self.spans.append(_Span(first, high, frozenset(low.letters if low else ()), names, place))
 
     def _may_vary(self, name: Var | Entry) -> bool:
+        """Whether the name is a sequence, or may still become one."""
         if isinstance(name, Entry) or self.draft.roles.get(name.name) == "sequence":
             return True
         return name.name in self.draft.plain_names and name.name not in self.draft.roles
 
     def written(self, default: str) -> Layout:
-        """The least interval that holds all ranges."""
+        """The layout of the least interval that holds all written ranges.
+
+        ``default`` is the letter for its end if no limit has one.
+        """
         draft = self.draft
         size = self._dimension()
         letter = "".join(size.letters) if size else self._largest_letter(default)
@@ -203,19 +217,23 @@ class _Ranges:
         return layout
 
     def _is_one_range(self) -> bool:
+        """Whether there is a sum, and all limits are the same."""
         has_sum = any(span.names is not None for span in self.spans)
         return has_sum and len({(span.first, span.last) for span in self.spans}) == 1
 
     def _lasts(self, spans: list[_Span], letter: str) -> list[Affine]:
+        """The known upper limits that have no letter but this one."""
         lasts = [span.last for span in spans if span.last and span.last != Affine()]
         return [last for last in lasts if set(last.letters) <= {letter}]
 
     def _hull(self, spans: list[_Span], letter: str) -> Interval:
+        """The least interval that holds the spans, as far as their limits can be compared."""
         first = min((span.first for span in spans if span.first is not None), default=1)
         last = max(self._lasts(spans, letter), key=order, default=variable(letter))
         return Interval(first, last, spans[0].place if spans else None)
 
     def _dimension(self) -> Affine | None:
+        """The length if it is declared, as by x in R^n, and otherwise None."""
         draft = self.draft
         if draft.length_letter and not draft.dimensions:
             return variable(draft.length_letter)
@@ -262,60 +280,81 @@ class _Ranges:
         return found
 
     def _refuse_unrelated_letters(self, letter: str) -> None:
-        """With x in R^n, a sum of other sequences up to m does not imply m <= n."""
+        """Refuses a sum of other sequences up to m beside x in R^n: that does not imply m <= n."""
         vectors, within = {name for name, _ in self.draft.dimensions}, self._at_most(letter)
-        for span in self.spans if self.draft.dimensions else ():
+        if not vectors:
+            return
+        for span in self.spans:
             if span.names and vectors.isdisjoint(span.names) and "" not in vectors:
                 if not span.last or {x for x, slope in span.last.slopes if slope > 0} - within:
                     what = "sums over different ranges, of which neither holds the other,"
                     raise vocabulary.outside(what, span.place, "assume which is the longer")
 
     def extend(self, layout: Layout) -> None:
-        """Make room for the entries next to the range, such as x_0, if the statement names them."""
-        written = layout.written
-        reached: list[tuple[Entry, Affine, Clause]] = []
-        named: dict[str, list[Affine]] = {}
-        for entry, around, clause in self.entries:
-            used = [x for x in entry.index.names() if letters.is_bound(x, around)]
-            if self._is_loose and used and (affine(entry.index) or Affine()).constant > 0:
-                raise _no_such_entry(entry, None)
-            # A relation without limits speaks of those i for which its entries exist.
-            is_open = any(x in used and not _is_closed(span) for x, span in clause.over)
-            if layout.is_cyclic(entry.name):
-                continue
-            if is_open:
-                if not continuing.recurrence_runs_on(
-                    self.draft, entry, clause, self._summed(), layout.letter
-                ):
-                    continue
-                whole = Range((build.number(written.first), written.last.term()))
-                around = tuple((x, whole if x in used else span) for x, span in around)
-            if layout.beyond(entry, around, layout.summed):
-                layout.longer.add(entry.name)
-                layout.runs_longer.update([entry.name] if used else [])
-            positions = layout.beyond(entry, around, written)
-            reached += ((entry, position, clause) for position in positions)
-            named.setdefault(entry.name, []).extend(() if used else positions)
-        usual, first, last = self._usual(layout), written.first, written.last
-        has_size = bool(self.draft.dimensions or self.draft.length_letter)
+        """Makes room for the entries beside the range, such as x_0, that the statement names."""
+        written, usual = layout.written, self._usual(layout)
+        reached, named = self._outside(layout)
+        first, last = written.first, written.last
         for entry, position, clause in reached:
-            known = [Affine(usual.first), usual.last, *([] if has_size else named[entry.name])]
-            is_said = min(map(order, known)) <= order(position) <= max(map(order, known))
-            # a_{2n} is no neighbour of the range, so it can't be meant as cyclic.
-            is_said |= not has_size and order(position)[0] > order(usual.last)[0]
-            is_next = position in (usual.last + 1, Affine(usual.first - 1)) and not has_size
-            is_said = is_said or (
-                is_next
-                and not self.bare
-                and continuing.has_one_more(self.draft, entry.name, clause)
-            )
-            if not is_said or order(position)[0] < 0:
+            if not self._is_meant(entry, position, clause, usual, named[entry.name]):
                 raise _no_such_entry(entry, position)
             first = first if position.slopes else min(first, position.constant)
             last = max(last, position, key=order)
         layout.whole = Interval(first, last, written.place)
         if layout.whole == usual:
             layout.written = layout.whole
+
+    def _outside(self, layout: Layout) -> tuple[list[_Reach], dict[str, list[Affine]]]:
+        """Each reach past the written range, and by sequence those that a fixed subscript makes.
+
+        The layout is told which sequences are longer than their sums.
+        """
+        written = layout.written
+        reached: list[_Reach] = []
+        named: dict[str, list[Affine]] = {}
+        for entry, around, clause in self.entries:
+            used = [x for x in entry.index.names() if letters.is_bound(x, around)]
+            if self._is_loose and used and (affine(entry.index) or Affine()).constant > 0:
+                raise _no_such_entry(entry, None)
+            if layout.is_cyclic(entry.name):
+                continue
+            # A relation without limits speaks of those i for which its entries exist.
+            if any(x in used and not _is_closed(span) for x, span in clause.over):
+                summed = self._summed()
+                if not continuing.recurrence_runs_on(
+                    self.draft, entry, clause, summed, layout.letter
+                ):
+                    continue
+                whole = Range((build.number(written.first), written.last.term()))
+                around = tuple((x, whole if x in used else span) for x, span in around)
+            if layout.beyond(entry, around, layout.summed):
+                layout.longer.add(entry.name)
+                if used:
+                    layout.runs_longer.add(entry.name)
+            positions = layout.beyond(entry, around, written)
+            reached += ((entry, position, clause) for position in positions)
+            named.setdefault(entry.name, []).extend(() if used else positions)
+        return reached, named
+
+    def _is_meant(
+        self, entry: Entry, position: Affine, clause: Clause, usual: Interval, named: list[Affine]
+    ) -> bool:
+        """Whether the sequence has an entry at this position, outside the written range.
+
+        ``named`` are the positions out there that its fixed subscripts name.
+        """
+        known = [Affine(usual.first), usual.last, *([] if self._has_size else named)]
+        if order(position)[0] < 0:
+            return False
+        if min(map(order, known)) <= order(position) <= max(map(order, known)):
+            return True
+        if self._has_size:
+            return False
+        # a_{2n} is no neighbour of the range, so it can't be meant as cyclic.
+        if order(position)[0] > order(usual.last)[0]:
+            return True
+        is_next = position in (usual.last + 1, Affine(usual.first - 1))
+        return is_next and not self.bare and continuing.has_one_more(self.draft, entry.name, clause)
 
     def _summed(self) -> set[str]:
         """The sequences under sums, if all sums have limits."""
@@ -324,12 +363,13 @@ class _Ranges:
     def _usual(self, layout: Layout) -> Interval:
         """The positions that go without saying: those written, and the rest of 1..n."""
         written = layout.written
-        if self.draft.dimensions or self.draft.length_letter or not _is_part(written):
+        if self._has_size or not _is_part(written):
             return written
         last = variable(layout.letter) if layout.letter else written.last
         return Interval(min(written.first, 1), max(written.last, last, key=order))
 
     def refuse_doubtful(self, layout: Layout) -> None:
+        """Refuses a limit whose letter may be one or each, and a bare sum among two ranges."""
         draft, whole = self.draft, layout.whole
         in_claim = {
             x for clause in draft.claim for term in clause.terms for x in letters.free_letters(term)
@@ -339,7 +379,7 @@ class _Ranges:
                 if letter not in in_claim | draft.whole | draft.stated_roles | {layout.letter}:
                     message = f"this may be for one {letter} or for each; add 'for {letter} = 1..n'"
                     raise InputError(f"{message}, or assume '{letter} whole'", span.place)
-        if not self.bare or draft.dimensions or draft.length_letter:
+        if not self.bare or self._has_size:
             return
         place, letter = self.bare[0].place, layout.letter
         is_usual = whole == Interval(1, variable(letter))
@@ -354,6 +394,7 @@ class _Ranges:
 
 
 def _is_closed(span: Range) -> bool:
+    """Whether both limits are written."""
     return bool(span.ends) and FIRST not in _parts(span) and LAST not in _parts(span)
 
 

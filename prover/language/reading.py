@@ -23,6 +23,7 @@ from prover.language.plain_texts import PlainTexts
 from prover.language.printing import show_claim
 from prover.language.rows import read_rows
 
+# What only LaTeX has, and what only plain syntax has.
 _LATEX_MARK = re.compile(r"[\\${|‖∥∑∏√∈⟨…⋯𝔼ᵢⱼₖₙ₀-₉⇒⟹⊆⊂⌊⌈]|\.\.|\sin\s+[\[(]")
 _PLAIN_MARK = re.compile(
     r"\b(?:sum|prod|mean|norm|abs|sqrt|max|min)\s*\(|(?<!\^)\*|==|\b(?:length|index|numbers)\s*$"
@@ -51,11 +52,15 @@ class _Condition(str):
 
 
 def read_statement(claim: object, assume: Iterable[object] | str = ()) -> Statement:
+    """The widest reading of a claim with its hypotheses. See ``read``."""
     return read(claim, assume).statement
 
 
 def read(claim: object, assume: Iterable[object] | str = ()) -> Reading:
-    """``claim`` is text, a sympy relation or rows; each hypothesis is text or sympy."""
+    """The statement, with the guesses that its reading rests on. Raises InputError if it has none.
+
+    ``claim`` is text, a sympy relation or rows, and each hypothesis is text or a sympy relation.
+    """
     given: list[object] = (
         list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
     )
@@ -93,6 +98,7 @@ def read_expression(text: str, source: str, sequences: Iterable[str] = ()) -> Te
 
 
 def _drafted(claim: object, given: Sequence[object]) -> Draft:
+    """The draft that has the claim and each hypothesis, in whichever notation each comes."""
     # Each name may also have a role, a domain and a kind declared.
     check_counts(hypotheses=len(given) - 3 * (limits.NAMES + 1))
     if given and sum(len(x) for x in (claim, *given) if isinstance(x, str)) > 2 * limits.CHARACTERS:
@@ -136,7 +142,10 @@ def _drafted(claim: object, given: Sequence[object]) -> Draft:
 def _parse_all(
     claim: object, given: Sequence[object], apart: Collection[str]
 ) -> list[_Parsed | None]:
-    """The claim and then each hypothesis, with None for one in sympy."""
+    """The claim and then each hypothesis as parsed, with None for one in sympy.
+
+    ``apart`` are the letters whose font is a part of their name.
+    """
     has_latex = any(_LATEX_MARK.search(x) for x in (claim, *given) if isinstance(x, str))
     parsed: list[_Parsed | None] = [None]
     if isinstance(claim, str):

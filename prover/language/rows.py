@@ -11,6 +11,7 @@ from prover.kernel.terms import Entry, Reduce, Term, Var
 from prover.kernel.valuation import Numbers
 from prover.language import build, plain
 
+# A float that is nearest to a fraction with such a denominator is meant as that fraction.
 _SMALL_DENOMINATOR = 10**6
 
 
@@ -23,6 +24,7 @@ def exact(value: float) -> Fraction:
 
 
 def read_rows(rows: object) -> Statement:
+    """The statement that the product of the rows' factors is at least 1, for positive sequences."""
     expected = "expected text, a sympy relation, or rows of exponents that each end in a power"
     if not isinstance(rows, Iterable) or isinstance(rows, bytes):
         raise InputError(f"{expected}, but found {type(rows).__name__}")
@@ -44,11 +46,13 @@ def read_rows(rows: object) -> Statement:
 
 
 def _power_sum(entries: list[Entry], exponents: list[Fraction]) -> Term:
+    """The sum of the product of the entries to these powers. With all powers 0 it is n."""
     factors = [build.power(x, e) for x, e in zip(entries, exponents, strict=True) if e]
     return Reduce("sum", build.mul(factors)) if factors else Var("n")
 
 
 def read_number(cell: object, source: str) -> Fraction:
+    """The exact value of an int, a Fraction, a float or a text. ``source`` names it in errors."""
     if type(cell) is Fraction:
         return cell
     if isinstance(cell, Rational) and not isinstance(cell, bool):

@@ -28,7 +28,7 @@ def cut_off(draft: Draft) -> None:
         raise vocabulary.outside("cyclic indices in an infinite series", series[0].place, _ADVICE)
     names = {name for node in draft.walk() if not node.args for name in node.names()}
     names |= {x.letter for x in draft.walk() if isinstance(x, Reduce)}
-    draft.series_end = Var(vocabulary.fresh("NML", names | draft.roles.keys()))
+    end = draft.series_end = Var(vocabulary.fresh("NML", names | draft.roles.keys()))
     for clause in draft.clauses:
         for side in clause.relation.sides:
             _refuse_outside_series(side)
@@ -37,7 +37,7 @@ def cut_off(draft: Draft) -> None:
             what = "strict inequalities and equations between infinite series"
             raise vocabulary.outside(what, series[0].place, "write <=")
     draft.hypotheses = [_for_partial_sums(clause) for clause in draft.hypotheses]
-    draft.change(lambda clause: clause.changed(lambda term: _cut(term, draft.series_end)))
+    draft.change(lambda clause: clause.changed(lambda term: _cut(term, end)))
 
 
 def _has_series(term: Term) -> bool:
@@ -45,7 +45,7 @@ def _has_series(term: Term) -> bool:
 
 
 def _refuse_outside_series(term: Term) -> None:
-    """Beside a series there may only be numbers, and what is continuous."""
+    """Refuses a side that is anything but a continuous function of series and numbers."""
     if isinstance(term, Reduce) and is_series(term) and term.kind in ("sum", "prod"):
         first = term.args[term.bound]
         if first.names() or any(map(_has_series, term.args)) or LENGTH in term.walk():
@@ -54,25 +54,23 @@ def _refuse_outside_series(term: Term) -> None:
             )
         if any(x.bound and not (isinstance(x, Reduce) and x.range.ends) for x in term.body.walk()):
             raise vocabulary.outside("totals within an infinite series", term.place, _ADVICE)
-    elif term.bound or term == LENGTH:
-        raise vocabulary.outside("other aggregates beside infinite series", term.place, _ADVICE)
-    elif _has_series(term):
+    elif _has_series(term) and not term.bound:
         if isinstance(term, Call) or (isinstance(term, Apply) and term.function in _JUMPS):
             raise vocabulary.outside(
                 "functions of an infinite series that may jump", term.place, _ADVICE
             )
         for operand in term.args:
             _refuse_outside_series(operand)
-    elif any(x.bound for x in term.walk()):
+    elif term == LENGTH or any(x.bound for x in term.walk()):
         raise vocabulary.outside("other aggregates beside infinite series", term.place, _ADVICE)
 
 
 def _for_partial_sums(clause: Clause) -> Clause:
-    """Of a hypothesis on a series, only an upper bound passes to its partial sums."""
+    """What a hypothesis says of partial sums. Of one on a series, only an upper bound does."""
     relation = clause.relation
     if not any(map(_has_series, relation.sides)):
         return clause
-    orders = [relation.sides, relation.sides[::-1]] if relation.op == "==" else [relation.sides]
+    orders = build.both_ways(relation) if relation.op == "==" else [relation.sides]
     for small, big in orders:
         if isinstance(small, Reduce) and small.kind == "sum" and not _has_series(big):
             if relation.op != "!=":
@@ -81,9 +79,11 @@ def _for_partial_sums(clause: Clause) -> Clause:
     raise vocabulary.outside(what, relation.left.place, _ADVICE)
 
 
-def _cut(term: Term, end: Term | None) -> Term:
+def _cut(term: Term, end: Term) -> Term:
+    """The term with ``end`` for the upper limit of each series."""
+
     def change(part: Term) -> Term | None:
-        if isinstance(part, Reduce) and part.range.ends and is_series(part) and end:
+        if isinstance(part, Reduce) and part.range.ends and is_series(part):
             return replace(part, range=Range((part.range.ends[0], end), part.range.condition))
         return None
 
@@ -91,7 +91,7 @@ def _cut(term: Term, end: Term | None) -> Term:
 
 
 def refuse_falling_sums(statement: Statement) -> None:
-    """A bound on a series is one on its partial sums only if no term is negative."""
+    """Refuses a bound on a series with a negative term, whose partial sums may exceed it."""
     context = Context(statement, [h for h in statement.hypotheses if not _has_aggregate(h)])
     for hypothesis in filter(_has_aggregate, statement.hypotheses):
         if not _only_grows(context, hypothesis.sides[0]):
@@ -116,6 +116,7 @@ def _has_aggregate(relation: Relation) -> bool:
 
 
 def _only_grows(context: Context, term: Term) -> bool:
+    """Whether it is a sum of terms that are never negative."""
     if not (isinstance(term, Reduce) and term.kind == "sum"):
         return False
     try:

@@ -38,10 +38,12 @@ class IndexSet:
 
 
 def size(member: Term) -> Term:
+    """The number of members of a set, from its indicator at the unnamed index."""
     return Reduce("sum", member, letter=UNNAMED, place=member.place)
 
 
 def restricted(vector: Term, member: Term) -> Term:
+    """A stand-in for the vector on the set with this indicator, until ``settle_sets`` runs."""
     marks = _unindexed(member)
     if UNNAMED in marks.names():
         raise InputError("expected the name of a set here", vector.place)
@@ -80,13 +82,17 @@ def settle_sets(draft: Draft) -> IndexSet:
 
 
 def _has_range(draft: Draft) -> bool:
+    """Whether limits or a dimension number the entries."""
     spans = [x.range for x in draft.walk() if isinstance(x, Reduce) and x.letter != letters.COUNTER]
     spans += [span for clause in draft.clauses for _, span in clause.over]
     return bool(draft.dimensions) or any(span.ends for span in spans)
 
 
 def _as_the_range(draft: Draft, name: str) -> IndexSet:
-    """Take the set for the range, unless the statement shows that there is more."""
+    """Takes the set for the whole range, unless the statement shows that there is more.
+
+    If it does, the draft stays as it is and the result has no name.
+    """
     removal = _Removal(name, everywhere=False)
     claim, hypotheses = (
         [removal.clause(x) for x in part] for part in (draft.claim, draft.hypotheses)
@@ -111,6 +117,7 @@ def _as_the_range(draft: Draft, name: str) -> IndexSet:
 
 
 def _unindexed(term: Term) -> Term:
+    """The term with a bare name for each entry."""
     return build.rewrite(term, lambda x: Var(x.name) if isinstance(x, Entry) else None)
 
 
@@ -150,7 +157,7 @@ class _Removal:
 
 
 def _zero_outside(term: Term) -> Term | None:
-    """p_M is p on M and 0 elsewhere. That is its restriction only in a norm of positive order."""
+    """For ``rewrite``: p_M as p on M and 0 elsewhere. Refuses an aggregate that the 0s change."""
     if _is_restricted(term):
         return build.mul(term.args[::-1])
     if term.bound and _is_restricted_here(term.args[0]):
@@ -162,10 +169,12 @@ def _zero_outside(term: Term) -> Term | None:
 
 
 def _is_restricted_here(term: Term) -> bool:
+    """Whether some p_M stands in the term, outside every aggregate."""
     return _is_restricted(term) or any(map(_is_restricted_here, term.args[term.bound :]))
 
 
 def _vanishes_outside(term: Term) -> bool:
+    """Whether the term is 0 outside the sets of its restricted vectors."""
     if isinstance(term, Add | Neg):
         return all(map(_vanishes_outside, term.args))
     return _is_restricted(term) or (

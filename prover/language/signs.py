@@ -1,4 +1,9 @@
-"""The domain of a name, where the statement declares none."""
+"""The domain of each name for which the statement declares none.
+
+A name is positive unless something shows otherwise. It is *surely* real if part of the statement
+would be idle or absurd for a positive one, and *doubtful* if the notation only suggests so. A
+doubtful name is read as real, and that is noted as a guess.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -124,9 +129,8 @@ def _sign_is_tested(node: Term) -> set[str]:
 
 def _in_nonzero_product(hypothesis: Relation) -> set[str]:
     """The a and the b of a*b > 0 and of a*b != 0, which positive numbers meet anyway."""
-    small, big = hypothesis.sides
     if hypothesis.strict or hypothesis.op == "!=":
-        for zero, product in (small, big), (big, small):
+        for zero, product in build.both_ways(hypothesis):
             if build.literal(zero) == 0 and isinstance(product, Mul) and product.names()[1:]:
                 return set(map(name_of, product.factors)) - {""}
     return set()
@@ -160,6 +164,7 @@ def _under_bars(
 
 
 def _summed_plainly(parts: Sequence[Term], products: Collection[Term]) -> set[str]:
+    """The names that decide the sign of a summand or a factor, but for the inner ``products``."""
     sums = (x for x in parts if isinstance(x, Reduce) and x.kind in ("sum", "prod"))
     return {name for x in sums if x not in products for name in _deciding_sign(x.body)}
 
@@ -184,6 +189,7 @@ def _positive_operands(node: Term) -> Sequence[Term]:
 
 
 def _divisors(node: Term) -> Sequence[Term]:
+    """What the node divides by, as a list of one or none."""
     is_divisor = isinstance(node, Inv) or (isinstance(node, Pow) and isinstance(node.exponent, Neg))
     return node.args[:1] if is_divisor else ()
 
@@ -193,6 +199,7 @@ def _is_even_power(term: Term) -> bool:
 
 
 def _hides_signs(term: Term) -> bool:
+    """Whether the sign of the node's arguments says nothing of its own, as with |x| and x^2."""
     if isinstance(term, Apply):
         return term.function not in ("greatest", "least")
     return _is_even_power(term) or (isinstance(term, Defined) and term.kind not in ("mean", "Cov"))
@@ -252,7 +259,7 @@ def _widened(
         floor = declared.get(name_of(small), "positive")
         if floor == "real" or (floor == "nonnegative" and not hypothesis.strict):
             yield name_of(big), floor
-    for side, bound in ((small, big), (big, small)):
+    for side, bound in build.both_ways(hypothesis):
         is_zero, is_negative = build.literal(bound) == 0, _is_negative(bound)
         # sum(x) > 0 and sum(x) != 0 are written to allow a division.
         divides = is_zero and (hypothesis.op == "!=" or (hypothesis.strict and side is big))
@@ -269,11 +276,12 @@ def _widened(
 
 
 def _is_negative(term: Term) -> bool:
+    """Whether it is negative when all its names are positive."""
     return isinstance(term, Neg) and not _subtracts(term.operand)
 
 
 def _allowed_below_zero(hypothesis: Relation) -> list[str]:
-    """x >= -1 and x <= 0 say that x need not be positive."""
+    """The x of x >= -1, x <= 0 or x != 0, which need not be positive, as a list."""
     small, big = hypothesis.sides
     if hypothesis.op in _ORDERS:
         if isinstance(big, Var | Entry) and isinstance(small, Neg):
@@ -286,8 +294,8 @@ def _allowed_below_zero(hypothesis: Relation) -> list[str]:
 
 
 def _entry_not_positive(hypothesis: Relation) -> Iterator[str]:
-    """x_1 = 0 and x_1 >= 0 say that x need not be positive, but not what it is instead."""
-    for entry, value in (hypothesis.sides, hypothesis.sides[::-1]):
+    """The x of x_1 = 0 or x_1 >= 0, which need not be positive, though it may not be real."""
+    for entry, value in build.both_ways(hypothesis):
         if isinstance(entry, Entry) and not name_of(entry) and not hypothesis.strict:
             if build.literal(value) == 0 or _is_negative(value):
                 yield entry.name

@@ -27,6 +27,8 @@ from prover.language.parameters import spell_number
 
 # A number past this size is written as a product of powers, where it has that form.
 _LONG_NUMBER = 10**7
+# In that form, the rest has a numerator and a denominator below this.
+_SHORT_NUMBER = 1000
 _ZERO = Fraction(0)
 
 
@@ -48,6 +50,10 @@ class Speller:
         return build.add(sorted(terms, key=lambda x: isinstance(x, Neg)))
 
     def _term(self, part: Poly, is_alone: bool) -> Term:
+        """One monomial with its coefficient, as a product or a quotient.
+
+        If it ``is_alone``, a minus sign may go into a bracket.
+        """
         monomial, coefficient = part.single()
         above: list[Term] = []
         below: list[Term] = []
@@ -90,7 +96,7 @@ class Speller:
         return whole if is_positive else Neg(whole)
 
     def _position(self, atom: Atom) -> tuple[int, int]:
-        """Numbers come first, then names, the length, other totals, brackets and logarithms."""
+        """The key that sorts factors: numbers, names, the length, totals, brackets, logarithms."""
         if isinstance(atom, Symbol | Position):
             return 1, self._rank.get(atom.name if isinstance(atom, Symbol) else "", 0)
         if is_applied(atom, "log"):
@@ -98,7 +104,7 @@ class Speller:
         return (0 if atom.constant else 2 if atom == LENGTH else 4 if atom.varies else 3), 0
 
     def _as_product(self, exp: Atom) -> tuple[Term, Fraction] | None:
-        """exp(sum(log(x))) is a power of prod(x)."""
+        """prod(x) and its power, if the atom is exp(sum(log(x))) or the reciprocal of that."""
         match self(exp.parts[0]):
             case Reduce("sum", Apply("log", (x,))):
                 return Reduce("prod", x), Fraction(1)
@@ -116,6 +122,7 @@ class Speller:
         return build.apply("abs", base)
 
     def _signed_power(self, atom: Atom, power: Exponent) -> list[Term]:
+        """Factors that make a power of the atom's magnitude, times its sign."""
         root = Fraction(1)
         if isinstance(power, Fraction):
             if power.numerator % 2 and power.denominator % 2:
@@ -161,13 +168,14 @@ def _raised(base: Term, power: Exponent) -> Term:
 
 
 def _divides(atom: Atom, power: Exponent) -> bool:
-    """x/y and 1/n read better as quotients; y^(-2/3) and 2^-40 as powers."""
+    """Whether a negative power is written as a divisor: x/y and 1/n, but y^(-2/3) and 2^-40."""
     if isinstance(atom, Symbol | Position) and atom.varies:
         return isinstance(power, Fraction) and power.denominator == 1
     return not isinstance(atom, Prime)
 
 
 def _number(size: Fraction) -> list[Term]:
+    """The factors of a positive number: itself, or a short one and a power of 10 or of 2."""
     if max(size.numerator, size.denominator) > _LONG_NUMBER:
         for base in (10, 2):
             for whole, direction in ((size, 1), (1 / size, -1)):
@@ -175,11 +183,12 @@ def _number(size: Fraction) -> list[Term]:
                 while numerator % base == 0:
                     numerator, exponent = numerator // base, exponent + 1
                 whole /= base**exponent
-                if exponent > 1 and max(whole.numerator, whole.denominator) < 1000:
+                if exponent > 1 and max(whole.numerator, whole.denominator) < _SHORT_NUMBER:
                     rest = [build.number(whole**direction)] if whole != 1 else []
                     return [*rest, build.power(build.number(base), direction * exponent)]
     return [build.number(size)]
 
 
 def power_of(base: int, exponent: Fraction) -> Poly:
+    """The normal form of a rational power of a whole number."""
     return power_product([(constant(base), exponent)])

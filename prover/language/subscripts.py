@@ -1,19 +1,20 @@
 """What each subscript is: an index, a single position, or a part of a name such as M_1."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from prover.errors import InputError, Place
+from prover.errors import InputError
 from prover.kernel.statement import Relation
-from prover.kernel.terms import ALL, Defined, Entry, Reduce, Term, Var
+from prover.kernel.terms import Defined, Entry, Reduce, Term, Var
 from prover.language import build, letters, vocabulary
 from prover.language.affine import Affine, affine, variable
 from prover.language.defaults import defined_by, name_of
 from prover.language.draft import Draft
+from prover.language.free_indices import in_subscripts, quantify
 from prover.language.guesses import Guess
-from prover.language.letters import FIRST, LAST, UNNAMED, Binder, Clause
+from prover.language.letters import FIRST, LAST, Binder, Clause, numbers_in
 from prover.language.printing import show_relation
 
+# The usual letters for the last step of an algorithm.
 _LAST_STEPS = frozenset("KNT")
 
 
@@ -24,19 +25,13 @@ def settle_subscripts(draft: Draft) -> None:
         _Subscripts(draft).settle()
 
 
-def numbers_in(clause: Clause, own: str = "") -> set[str]:
-    """The free letters that stand outside every subscript."""
-    nodes = list(clause.scoped(own))
-    below = {id(x) for node, _ in nodes if isinstance(node, Entry) for x in node.index.walk()}
-    return {
-        node.name
-        for node, around in nodes
-        if isinstance(node, Var) and id(node) not in below
-        if not letters.is_bound(node.name, around)
-    }
-
-
 class _Subscripts:
+    """Sorts the letters of a draft by their use.
+
+    ``indices`` run over positions. ``ends`` stand in limits. The ``fixed`` letters are each one
+    whole number. ``sequences`` have entries, and ``numbers`` stand outside every subscript.
+    """
+
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.nodes = [x for clause in draft.clauses for x in clause.scoped(draft.index)]
@@ -66,6 +61,7 @@ class _Subscripts:
             yield letters.free_letters(size)
 
     def _sequences(self) -> set[str]:
+        """The names that their use shows to be sequences. Those with an index get that role."""
         draft = self.draft
         found = {name for name, role in draft.roles.items() if role == "sequence"}
         bare = {
@@ -94,29 +90,20 @@ class _Subscripts:
         return found
 
     def _is_shifted(self, entry: Entry) -> bool:
+        """Whether the entry is like x_{t+1}, and not a name that is also used as one."""
         form = affine(entry.index)
         is_shifted = form and form.constant and [slope for _, slope in form.slopes] == [1]
         return bool(is_shifted) and _name(entry) not in self.names
 
     def settle(self) -> None:
+        """Runs the steps of ``settle_subscripts`` on the draft."""
         draft = self.draft
-        defined = {x for clause in draft.hypotheses for x in defined_by(clause.relation)}
-        self.summaries = {x: kind for x, kind in draft.summaries.items() if x not in defined}
-        for clause in draft.hypotheses:
-            # In x_i <= x_{max} it is a bound, which need not be reached.
-            for side, other in (clause.relation.sides, clause.relation.sides[::-1]):
-                base, _, kind = name_of(side).rpartition("_")
-                if self.summaries.get(name_of(side)) in ("max", "min") and base in other.names():
-                    name = name_of(side)
-                    del self.summaries[name]
-                    doubt = f"{name} may be any bound, or the {kind}imum"
-                    draft.guesses.append(Guess(doubt, "", (f"{name} == {kind}({base})",)))
+        self.summaries = self._true_summaries()
         draft.change(self._with_labels)
         for entry, word in draft.declared_entries:
             subject = self._resolved(entry, ())
             if isinstance(subject, Entry):
                 draft.set_role(entry.name, "sequence", entry.place)
-            assert isinstance(subject, Var | Entry)
             draft.declare(Var(subject.name, place=entry.place), word)
         self._fix_positions()
         if "n" in self.fixed:
@@ -124,10 +111,25 @@ class _Subscripts:
                 self._doubt_last_entry(clause.relation)
         for clause in draft.hypotheses:
             self._refuse_recurrence_at_one_place(clause)
-        self._quantify()
+        quantify(draft, self.fixed, self.indices)
+
+    def _true_summaries(self) -> dict[str, str]:
+        """The names such as x_bar and x_max that no hypothesis gives another meaning."""
+        draft = self.draft
+        defined = {x for clause in draft.hypotheses for x in defined_by(clause.relation)}
+        summaries = {x: kind for x, kind in draft.summaries.items() if x not in defined}
+        for clause in draft.hypotheses:
+            # In x_i <= x_{max} it is a bound, which need not be reached.
+            for side, other in build.both_ways(clause.relation):
+                base, _, kind = (name := name_of(side)).rpartition("_")
+                if summaries.get(name) in ("max", "min") and base in other.names():
+                    del summaries[name]
+                    doubt = f"{name} may be any bound, or the {kind}imum"
+                    draft.guesses.append(Guess(doubt, "", (f"{name} == {kind}({base})",)))
+        return summaries
 
     def _refuse_recurrence_at_one_place(self, clause: Clause) -> None:
-        """u_k <= c + u_1 + ... + u_{k-1} is mostly meant for every k, and not for the claim's."""
+        """Refuses u_k <= c + u_1 + ... + u_{k-1} for the claim's k: it is mostly meant for all."""
         sums = [x for x in clause.walk() if isinstance(x, Reduce) and x.range.ends]
         for side in clause.relation.sides if not clause.over else ():
             if isinstance(side, Entry) and (letter := "".join(side.index.names())) in self.fixed:
@@ -136,6 +138,7 @@ class _Subscripts:
                     raise InputError(message + f"as in 'for j = 1..{letter}'", side.place)
 
     def _with_labels(self, clause: Clause) -> Clause:
+        """The clause with names for the entries that are labels, and aggregates for summaries."""
         scopes = {id(node): around for node, around in clause.scoped(self.draft.index)}
 
         def change(node: Term) -> Term | None:
@@ -158,7 +161,8 @@ class _Subscripts:
             return Defined("mean", (vector,), place=name.place)
         return Reduce("max" if kind == "max" else "min", vector, place=name.place)
 
-    def _resolved(self, entry: Entry, around: tuple[Binder, ...]) -> Term:
+    def _resolved(self, entry: Entry, around: tuple[Binder, ...]) -> Var | Entry:
+        """The entry itself, or a name such as M_1 if its subscript is only a label."""
         index, used = entry.index, entry.index.names()
         if any(x in self.indices or letters.is_bound(x, around) for x in used):
             return entry
@@ -175,25 +179,15 @@ class _Subscripts:
         return Var(name, place=entry.place)
 
     def _may_be_position(self, letter: str) -> bool:
-        """So is the T of a_T, if T is also a number, or is a usual letter for the last step."""
+        """Whether a letter in a subscript may be a position, as the T of a_T, and not a label."""
         is_number = letter in self.numbers or letter in _LAST_STEPS
         return is_number or letter in self.fixed or vocabulary.is_index_letter(letter)
-
-    def _in_subscripts(self, clause: Clause) -> dict[str, Entry]:
-        """The free letters in subscripts, each with an entry that has it."""
-        return {
-            letter: node
-            for node, around in clause.scoped(self.draft.index)
-            if isinstance(node, Entry)
-            for letter in node.index.names()
-            if not letters.is_bound(letter, around)
-        }
 
     def _fix_positions(self) -> None:
         """Tell the letters that stand for one position, as the n of x_n does, from the indices."""
         draft = self.draft
         self.fixed |= {FIRST.name, LAST.name}
-        below = [self._in_subscripts(clause) for clause in draft.clauses]
+        below = [in_subscripts(clause, draft.index) for clause in draft.clauses]
         self.fixed |= {x for found in below for x in found if x.isupper()} - self.indices
         doubtful = {x for found in below for x in found} - self.indices - self.fixed
         if not doubtful:
@@ -213,7 +207,7 @@ class _Subscripts:
             self.fixed.add("n")
 
     def _doubt_last_entry(self, relation: Relation) -> None:
-        """People also write a_n for every entry."""
+        """Notes or refuses a hypothesis on a_n alone, which people also write for every entry."""
         last = variable("n")
         entries = [x for x in relation.walk() if isinstance(x, Entry)]
         at_end = {x for x in entries if (affine(x.index) or Affine()).slopes == last.slopes}
@@ -235,100 +229,11 @@ class _Subscripts:
             doubt = f"{show_relation(relation)} may be about every entry"
             self.draft.guesses.append(Guess(doubt, "", (show_relation(each),)))
 
-    def _quantify(self) -> None:
-        draft = self.draft
-        free = [self._free_indices(clause) for clause in draft.clauses]
-        in_claim = {x for found in free[: len(draft.claim)] for x in found}
-        for clause, found in zip(draft.hypotheses, free[len(draft.claim) :], strict=True):
-            if in_claim.intersection(found) and (len(found) > 1 or _singles_out(clause, found[0])):
-                message = f"this may be said of every {found[0]}, or of the {found[0]} in the claim"
-                advice = f"; write 'for all {found[0]}', or assume '{found[0]} whole'"
-                raise InputError(message + advice, clause.relation.left.place)
-        clauses = draft.clauses
-        for over in draft.quantifiers:
-            users = [k for k, found in enumerate(free) if any(x in found for x, _ in over)]
-            if not (users or over[0][0] == UNNAMED or is_whole_range(over)):
-                raise unused(over, None)
-            if len(users) > 1 and not is_whole_range(over):
-                message = f"write the condition on {over[0][0]} in the hypothesis that it is for"
-                raise InputError(message, clauses[users[-1]].relation.left.place)
-            for k in users:
-                clauses[k] = under(clauses[k], over, set(free[k]))
-        for k, found in enumerate(free):
-            rest = tuple((x, ALL) for x in found if not letters.is_bound(x, clauses[k].over))
-            clauses[k] = replace(clauses[k], over=rest + clauses[k].over)
-        draft.claim, draft.hypotheses = clauses[: len(draft.claim)], clauses[len(draft.claim) :]
-
-    def _free_indices(self, clause: Clause) -> list[str]:
-        found = [x for x in self._in_subscripts(clause) if x not in self.fixed]
-        in_ranges = {
-            x
-            for node in clause.walk()
-            if isinstance(node, Reduce) and node.range.condition
-            for x in node.range.condition.names()
-        }
-        if bare := (
-            {self.draft.index, *self.quantified, *(in_ranges & self.indices)} - {"", *found}
-        ):
-            found += sorted(bare & numbers_in(clause, self.draft.index))
-        _refuse_bound_in_pair(clause, self.draft.index)
-        return found
-
 
 def _name(entry: Entry) -> str:
-    """The name that it is if its subscript is only a label, as in M_1 or x_{t+1}."""
+    """The entry as a name, such as M_1 or x_t_plus_1, or "" if its subscript can't be a label."""
     form = affine(entry.index)
     if not form or [slope for _, slope in form.slopes] not in ([], [1]):
         return ""
     name = f"{entry.name}_{vocabulary.label(''.join(form.letters), form.constant)}"
     return name if vocabulary.NAME.fullmatch(name) and not name.endswith("_") else ""
-
-
-def under(clause: Clause, over: tuple[Binder, ...], free: set[str]) -> Clause:
-    """The clause under those of the indices that it needs."""
-    needed, kept = set(free), []
-    for letter, span in reversed(over):
-        if letter in needed:
-            kept.append((letter, span))
-            limits_ = (*(span.ends or ()), span.condition or build.number(1))
-            needed.update(*map(letters.free_letters, limits_))
-    return replace(clause, over=(*reversed(kept), *clause.over))
-
-
-def is_whole_range(over: tuple[Binder, ...]) -> bool:
-    """Whether it is like i = 1..n or i in S, so that it leaves no index out."""
-    for _, span in over:
-        first, last = span.ends or (FIRST, LAST)
-        is_from_one = (first == FIRST or build.literal(first) == 1) and not last.args
-        if not (
-            isinstance(span.condition, Entry | None) and (is_from_one or build.literal(first) == 0)
-        ):
-            return False
-    return True
-
-
-def unused(over: tuple[Binder, ...], place: Place | None) -> InputError:
-    message = f"no relation has a free {over[0][0]}; for a sum, write this condition below it"
-    return InputError(message, place)
-
-
-def _singles_out(clause: Clause, letter: str) -> bool:
-    """Whether it compares an entry with the others, as x_k = max(x) does."""
-    nodes = list(clause.scoped())
-    own = {x.name for x, _ in nodes if isinstance(x, Entry) and x.index == Var(letter)}
-    summed = {x.name for x, around in nodes if isinstance(x, Entry | Var) and around}
-    return any(
-        isinstance(side, Entry) and side.name in own & summed for side in clause.relation.sides
-    )
-
-
-def _refuse_bound_in_pair(clause: Clause, own: str) -> None:
-    """\\sum_{j \\ne i} runs over both letters, unless the i is one from outside it."""
-    for node in clause.walk():
-        if isinstance(node, Reduce) and isinstance(inner := node.body, Reduce):
-            if node.place and node.place == inner.place and inner.range.condition:
-                for letter in {node.letter, inner.letter} & letters.free_in(clause) - {own}:
-                    message = f"this may run over {letter} too, or take it from outside; "
-                    raise InputError(
-                        message + "write the index first, as in j: j \\ne i", node.place
-                    )

@@ -48,6 +48,7 @@ def to_sympy(
 
 
 def _convert(term: Term, raised_to: Fraction) -> sympy.Expr:
+    """The term in sympy. ``raised_to`` is the product of the powers and roots around it."""
     if isinstance(term, Pow):
         exponent = value_of(term.exponent)
         raised_to *= max(abs(exponent.numerator), exponent.denominator)

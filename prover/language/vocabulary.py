@@ -48,6 +48,7 @@ OUTSIDE = {word: kind for kind, words in _OUTSIDE.items() for word in words.spli
 
 
 def outside(what: str, place: Place | None, advice: str = "") -> InputError:
+    """The error that says that ``what``, a plural, is outside the language."""
     return InputError(f"{what} are outside the language{advice and '; ' + advice}", place)
 
 
@@ -70,7 +71,7 @@ def fresh(preferred: str, taken: Collection[str]) -> str:
 
 
 def label(letter: str, number: Fraction | int) -> str:
-    """A subscript such as 2 or t + 1 as a part of a name, and nothing if it can't be one."""
+    """A subscript such as 2 or t + 1 as a part of a name, or "" if it can't be one."""
     if number.denominator != 1 or abs(number) >= 10**limits.RANGE_DIGITS:
         return ""
     if not letter:
@@ -79,5 +80,5 @@ def label(letter: str, number: Fraction | int) -> str:
 
 
 def is_index_letter(name: str) -> bool:
-    """Any other subscript, as in p_theta or x_S, is a label."""
+    """Whether the name may be an index. Any other subscript, as in p_theta or x_S, is a label."""
     return name == "ell" or (len(name) == 1 and name.islower())

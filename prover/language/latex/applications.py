@@ -1,11 +1,11 @@
 """A name before a bracket: an entry, a function, an indicator, or else a factor."""
 
 from prover.errors import InputError
-from prover.kernel.terms import Apply, Call, Entry, Inv, Pow, Range, Reduce, Term, Var
+from prover.kernel.terms import Apply, Call, Entry, Inv, Range, Reduce, Term, Var
 from prover.language import build, notation, vocabulary
 from prover.language.affine import affine
 from prover.language.latex import events, lexicon, quantities
-from prover.language.latex.scope import Reader, Scope
+from prover.language.latex.scope import Reader, Scope, raised
 from prover.language.latex.survey import is_event
 from prover.language.latex.tree import (
     Chain,
@@ -25,25 +25,27 @@ from prover.language.latex.tree import (
 )
 from prover.language.letters import UNNAMED
 
+# Before a bracket, these are more likely functions than factors.
 _FUNCTION_LETTERS = {*"fghFGH", "phi", "varphi", "psi", "Phi", "Psi", "Gamma", "ell", "zeta"}
 _ORDER_LETTERS = {"O", "o", "Omega", "Theta"}
 
 
 def applied(reader: Reader, head: Tree, following: Tree, scope: Scope) -> Term | None:
-    """What the two stand for together. None says that they are two factors."""
+    """The term for ``head`` applied to the bracket ``following``, or None if they are factors."""
     bracket, power = split_power(following)
     found = _indicator(reader, head, bracket, scope)
     if found is None and (content := argument(bracket)) and quantities.spelled(_base(head)):
         found = _at(reader, head, content, scope)
-    return Pow(found, reader.term(power, scope)) if found and power else found
+    return raised(reader, found, power, scope) if found else None
 
 
 def is_indicator(head: Tree) -> bool:
+    """Whether it is 1, I or chi, which stand for an indicator before a condition."""
     return is_one(head) or name_of(head) in ("I", "chi", "I_bb")
 
 
 def function_at(reader: Reader, function: Function, operand: Term, scope: Scope) -> Term:
-    """A command such as ``\\log_2`` or ``\\sin^2``, applied."""
+    r"""A command such as ``\log_2`` or ``\sin^2``, applied to the operand."""
     name, place = function.name, function.place
     if function.below and name != "log":
         raise InputError(f"expected no subscript on \\{name}", function.below.place)
@@ -61,17 +63,24 @@ def function_at(reader: Reader, function: Function, operand: Term, scope: Scope)
         value = build.mul([top, Inv(Apply(below, (operand,), place=place))])
     else:
         value = Apply(name, (operand,), place=place)
-    if isinstance(function.above, Negated):
-        raise InputError("this may be an inverse function or a reciprocal", function.above.place)
-    return Pow(value, reader.term(function.above, scope)) if function.above else value
+    _refuse_inverse(function.above)
+    return raised(reader, value, function.above, scope)
+
+
+def _refuse_inverse(power: Tree | None) -> None:
+    """Refuses the power of f^{-1}(x)."""
+    if isinstance(power, Negated):
+        raise InputError("this may be an inverse function or a reciprocal", power.place)
 
 
 def _base(head: Tree) -> Tree:
+    """The head without its power and its subscript."""
     name = split_power(head)[0]
     return name.base if isinstance(name, Sub) else name
 
 
 def _indicator(reader: Reader, head: Tree, bracket: Tree, scope: Scope) -> Term | None:
+    """The term for 1[x > t] or 1_S(i), or None if the two are neither."""
     content = inside(bracket, "()", "[]", "\\{\\}")
     if content and is_indicator(head) and is_event(content):
         return events.event(reader, content, scope)
@@ -82,6 +91,10 @@ def _indicator(reader: Reader, head: Tree, bracket: Tree, scope: Scope) -> Term 
 
 
 def _at(reader: Reader, head: Tree, content: Tree, scope: Scope) -> Term | None:
+    """The term for a name at the ``content`` of its bracket, or None if it is a factor.
+
+    The name may be defined, declared convex, a sequence, or a distance or an entropy.
+    """
     if isinstance(_base(head), Numeral):
         return None
     if (own := _own_function(reader, head, content, scope)) is not None:
@@ -102,18 +115,19 @@ def _at(reader: Reader, head: Tree, content: Tree, scope: Scope) -> Term | None:
     else:
         _demand_number(reader, name, content, scope)
         return None
-    if isinstance(power, Negated) and isinstance(found, Call):
-        raise InputError("this may be an inverse function or a reciprocal", power.place)
-    return Pow(found, reader.term(power, scope)) if power else found
+    if isinstance(found, Call):
+        _refuse_inverse(power)
+    return raised(reader, found, power, scope)
 
 
 def index_in_whole(name: str, index: Tree) -> InputError:
+    """The error for an entry such as x_i in a norm or under E."""
     message = f"expected no index in a norm or E: is each entry of {name} a vector?"
     return InputError(message, index.place)
 
 
 def _own_function(reader: Reader, head: Tree, content: Tree, scope: Scope) -> Term | None:
-    """A use of what a hypothesis defines. Its subscript or its power may be a part of its name."""
+    """The use of what a hypothesis defines, or None. Scripts may be a part of its name."""
     name, power = split_power(head)
     operands = quantities.arguments(content)[0]
     options = [
@@ -127,20 +141,17 @@ def _own_function(reader: Reader, head: Tree, content: Tree, scope: Scope) -> Te
             scopes = (scope.whole("bare") if is_vector else scope for is_vector in vectors)
             args = tuple(map(reader.term, trees, scopes))
             for arg, is_vector in zip(args, vectors, strict=True):
-                if (
-                    is_vector
-                    and isinstance(arg, Var)
-                    and arg.name in quantities.DISTRIBUTION_LETTERS
-                ):
-                    reader.draft.perhaps_distributions.add(arg.name)
-            if isinstance(exponent, Negated):
-                raise InputError("this may be an inverse function or a reciprocal", exponent.place)
+                if is_vector and isinstance(arg, Var):
+                    if arg.name in quantities.DISTRIBUTION_LETTERS:
+                        reader.draft.perhaps_distributions.add(arg.name)
+            _refuse_inverse(exponent)
             use = Apply(vocabulary.OWN + key, args, place=head.place)
-            return Pow(use, reader.term(exponent, scope)) if exponent else use
+            return raised(reader, use, exponent, scope)
     return None
 
 
 def _is_entry(reader: Reader, name: Tree, content: Tree, scope: Scope) -> bool:
+    """Whether the name with this in its bracket is an entry, as p(i) and p(n - 1) are."""
     survey = reader.survey
     indices = scope.letters | survey.indices
     if not labelled(name) or name_of(name) in indices:
@@ -166,19 +177,13 @@ def _demand_number(reader: Reader, name: Tree, content: Tree, scope: Scope) -> N
     is_doubtful = is_simple or letter in _FUNCTION_LETTERS
     known = survey.numbers_in_claim if is_doubtful and scope.in_claim else survey.numbers
     if not is_doubtful:
-        known = known | {
-            "e",
-            "pi",
-            *(f"{x}_bar" for x in survey.vectors),
-            *reader.draft.plain_names,
-        }
-        known |= {f"{x}_" for x in survey.indexed}
+        known = known | {"e", "pi", *reader.draft.plain_names}
+        known |= {f"{x}_bar" for x in survey.vectors} | {f"{x}_" for x in survey.indexed}
         known |= vocabulary.RANDOM_VARIABLES if scope.inside == "E" else set()
     is_operator = isinstance(base, Letter) and base.font == "operator"
     is_scalar = reader.draft.roles.get(letter) == "scalar" and letter in reader.draft.stated_roles
-    if is_scalar or (
-        survey.key(name) in known | scope.letters | survey.ends | {"n"} and not is_operator
-    ):
+    is_number = survey.key(name) in known | scope.letters | survey.ends | {"n"}
+    if is_scalar or (is_number and not is_operator):
         return
     if letter in _ORDER_LETTERS:
         raise vocabulary.outside("O, Omega and Theta", name.place, "write \\lesssim")

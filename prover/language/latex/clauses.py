@@ -7,11 +7,12 @@ from prover.language import vocabulary
 from prover.language.parsing import BRACKETS, Lexeme, lexeme
 
 # The openers after which "and" or a comma goes on with conditions.
-_CONDITIONS = ("for all", "for", "if", "where", ";")
+_CONNECTIVES = ("for all", "for", "if", "where")
+_CONDITIONS = (*_CONNECTIVES, ";")
 
 
 def unbracket_conditions(tokens: list[Lexeme]) -> list[Lexeme]:
-    """The brackets of ``\\quad (p \\ge 1)`` set a condition apart, as "for" does."""
+    r"""The tokens with "for" in place of the brackets of a condition like ``\quad (p \ge 1)``."""
     kept: list[Lexeme] = []
     depth, start, is_condition = 0, 0, False
     for token in tokens:
@@ -47,7 +48,7 @@ def clauses(tokens: list[Lexeme], end: Place) -> list[tuple[str, list[Lexeme]]]:
     found = [(opener, x) for opener, clause in found if clause for x in _adjectives_last(clause)]
     if len(found) > 1 and found[0][0] in _CONDITIONS and end.source == "the statement":
         # After "for p >= 1" comes the claim, unless that may be one more condition.
-        claims = [k for k, (opener, _) in enumerate(found) if k and opener not in _CONDITIONS[:4]]
+        claims = [k for k, (opener, _) in enumerate(found) if k and opener not in _CONNECTIVES]
         if len(claims) != 1:
             message = "expected a colon between these conditions and the claim"
             raise InputError(message, tokens[0].place)
@@ -56,7 +57,7 @@ def clauses(tokens: list[Lexeme], end: Place) -> list[tuple[str, list[Lexeme]]]:
 
 
 def _after_bare_letters(opener: str, clause: list[Lexeme]) -> list[tuple[str, list[Lexeme]]]:
-    """``\\forall i, a_i \\le 1`` has two parts, and ``\\forall x, y \\le 1`` has one."""
+    r"""Splits ``\forall i, a_i \le 1`` in two clauses. ``\forall x, y \le 1`` stays one."""
     start = cut = len(list(takewhile(_is_adjective, clause)))
     while [x.type for x in clause[cut : cut + 2]] == ["NAME", "_COMMA"]:
         cut += 2
@@ -66,7 +67,7 @@ def _after_bare_letters(opener: str, clause: list[Lexeme]) -> list[tuple[str, li
 
 
 def _adjectives_last(clause: list[Lexeme]) -> list[list[Lexeme]]:
-    """Makes "real x, y" the declaration "x, y real", and one such for each further adjective.
+    """Turns "real x, y" into the declaration "x, y real", one for each adjective.
 
     In "real x, p > 1" it isn't clear which names are meant, so the grammar refuses that.
     """
@@ -83,14 +84,17 @@ def _is_adjective(token: Lexeme) -> bool:
 
 
 def _quantifier_last(tokens: list[Lexeme], end: Place) -> list[Lexeme]:
-    """``\\forall p \\ge 2: claim`` is ``claim \\forall p \\ge 2``."""
-    for position, token in enumerate(tokens if tokens and tokens[0].type == "STOP" else ()):
+    r"""Turns ``\forall p \ge 2: claim`` into ``claim \forall p \ge 2``."""
+    if not tokens or tokens[0].type != "STOP":
+        return tokens
+    for position, token in enumerate(tokens):
         if token.type == "COLON":
             return [*_conclusion(tokens[position + 1 :], end), *tokens[:position]]
     return tokens
 
 
 def _conclusion_first(tokens: list[Lexeme], end: Place) -> list[Lexeme]:
+    r"""Turns "A then B" and ``A \implies B`` into "B if A"."""
     arrows = [position for position, token in enumerate(tokens) if token.type == "THEN"]
     if not arrows:
         return tokens
@@ -101,6 +105,7 @@ def _conclusion_first(tokens: list[Lexeme], end: Place) -> list[Lexeme]:
 
 
 def _conclusion(tokens: list[Lexeme], end: Place) -> list[Lexeme]:
+    """The tokens, unless they hold no formula."""
     if all(token.type == "STOP" for token in tokens):
         raise InputError("expected a conclusion", end)
     return tokens

@@ -6,13 +6,13 @@ from itertools import pairwise, product
 
 from prover.errors import InputError
 from prover.kernel.statement import Relation, check_counts
-from prover.kernel.terms import ALL, Defined, Entry, Range, Term, Var
-from prover.language import build, dots, letters, sets, vocabulary
-from prover.language.affine import affine, variable
+from prover.kernel.terms import Defined, Entry, Term, Var
+from prover.language import build, dots, letters, vocabulary
+from prover.language.affine import affine
 from prover.language.dots import Pattern
 from prover.language.draft import infinity
 from prover.language.guesses import Guess
-from prover.language.latex import events, quantities
+from prover.language.latex import events, orders, quantities, set_relations
 from prover.language.latex.lowering import Lowering
 from prover.language.latex.scope import Scope
 from prover.language.latex.tree import (
@@ -29,12 +29,14 @@ from prover.language.latex.tree import (
     split_power,
 )
 from prover.language.latex.vectors import is_vector
-from prover.language.letters import INFINITY, UNNAMED, Binder
+from prover.language.letters import INFINITY, Binder
 from prover.language.parsing import COMPARISONS, Formula, end_of
 from prover.language.printing import show
 
 _SCOPE = Scope()
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
+# These are said of a name, whatever it stands for elsewhere.
+_OF_NAMES = ("subset", "scalar", "sequence", "cyclic", "continued")
+# A finite set of values becomes an equation, of this degree at most.
 _MOST_VALUES = 4
 
 # A term of a list, and the index that it runs over if it stands for a stretch with dots.
@@ -48,6 +50,7 @@ class Conditions:
         self._lowering, self._draft, self._survey = lowering, lowering.draft, lowering.survey
 
     def take(self, formula: Formula[Tree]) -> None:
+        """Adds one condition to the draft, as hypotheses or declarations."""
         lists, relations = formula.lists, formula.relations
         if not relations:
             raise InputError("expected a relation such as <=, or 'real'", end_of(lists[0][0].place))
@@ -58,8 +61,8 @@ class Conditions:
             self._declare(next((x for x in lists if x[0].letters()), lists[0]), str(relations[-1]))
             if relations[:-1]:
                 self.take(Formula(lists, relations[:-1]))
-        elif relations[0] in ("subset", "supset") or self._is_about_sets(formula):
-            self._compare_sets(formula)
+        elif set_relations.is_about_sets(formula, self._survey):
+            set_relations.suppose(self._lowering, formula)
         elif relations[0] == "==" and self._names_a_tuple(lists[0], lists[1]):
             if relations[1:]:
                 self.take(Formula(lists[1:], relations[1:]))
@@ -72,7 +75,7 @@ class Conditions:
         elif relations == ("==",) and (first := events.first_of_endless(lists[1])):
             self._from(lists[0], first)
         elif any(len(items) == 1 and is_dots(items[0]) for items in lists):
-            self._ordered(formula)
+            orders.suppose(self._lowering, formula)
         elif self._is_about_vectors(formula):
             self._differ(formula)
         else:
@@ -80,7 +83,10 @@ class Conditions:
         self._take_loose_letters(count)
 
     def _take_loose_letters(self, count: int) -> None:
-        """In x_i \\le M the index tells that M is a number."""
+        r"""Makes M a scalar after x_i \le M, where the index shows that.
+
+        ``count`` is the number of hypotheses that the draft had before this condition.
+        """
         clauses = self._draft.hypotheses[count:]
         entries = [
             (x, around)
@@ -102,24 +108,24 @@ class Conditions:
         return self._lowering.term(tree, _SCOPE)
 
     def _ends(self, items: Sequence[Tree]) -> tuple[Term, str, str, Term]:
+        """The bounds and their relations, for a list such as 1, ..., n."""
         low, high = events.span(items) or items
         return self._term(low), "<=", "<=", self._term(high)
 
     def _members(self, items: Sequence[Tree]) -> list[_Member]:
+        """The terms of a list, with one for each stretch such as a_1, ..., a_n."""
         return [
             (x.general, ((x.letter, x.range),)) if isinstance(x, Pattern) else (x, ())
             for x in dots.pieces([self._term(item) for item in items])
         ]
 
     def _declare(self, items: Sequence[Tree], word: str) -> None:
+        """Says of each item that it is what the word says, such as "real" or "nonempty"."""
         if word == "nonempty":
             for item in items:
-                size = sets.size(events.in_set(self._lowering, Var(UNNAMED), item, _SCOPE))
-                self._draft.suppose(Relation(size, ">=", build.number(1)))
+                set_relations.suppose_size(self._lowering, item, is_empty=False)
             return
-        if word in ("subset", "scalar", "sequence", "cyclic", "continued") and all(
-            map(name_of, items)
-        ):
+        if word in _OF_NAMES and all(map(name_of, items)):
             members: list[_Member] = [(Var(name_of(x), place=x.place), ()) for x in items]
         else:
             members = self._members(items)
@@ -134,6 +140,7 @@ class Conditions:
                 self._draft.declare(subject, word)
 
     def _compare(self, formula: Formula[Tree]) -> None:
+        """Adds a hypothesis for each link, and each pair of members of the lists on its sides."""
         lists = [self._members(items) for items in formula.lists]
         for (lefts, rights), op in zip(pairwise(lists), formula.relations, strict=True):
             check_counts(hypotheses=len(lefts) * len(rights))
@@ -143,13 +150,14 @@ class Conditions:
                 self._draft.suppose(Relation(left, str(op), right), first + second)
 
     def _is_about_vectors(self, formula: Formula[Tree]) -> bool:
+        r"""Whether it is like x \ne 0 for a vector x."""
         survey = self._survey
         if formula.relations != ("!=",) or survey.random:
             return False
         return any(is_vector(x, survey.likely_vectors, survey) for x in formula.items)
 
     def _differ(self, formula: Formula[Tree]) -> None:
-        """Vectors differ if some entries do."""
+        """Adds that two vectors differ in some entry, and the guess that this is meant."""
         for pair in product(*formula.lists):
             left, right = (self._lowering.term(x, _SCOPE.whole("norm")) for x in pair)
             gap = left if build.literal(right) == 0 else build.minus(left, right)
@@ -163,57 +171,8 @@ class Conditions:
         found = len(left) == len(right) == 1 and quantities.as_vector(self._lowering, right[0])
         return bool(found) and found == Var(name_of(left[0]))
 
-    def _ordered(self, formula: Formula[Tree]) -> None:
-        """A chain such as 0 < a_1 <= a_2 <= ... <= a_n."""
-        if any(len(items) > 1 for items in formula.lists):
-            raise InputError("expected one condition at a time", formula.relations[0].place)
-        items, ops = [self._term(x) for x in formula.items], [str(x) for x in formula.relations]
-        patterns = [x for x in dots.pieces(items) if isinstance(x, Pattern)]
-        for pattern in patterns:
-            first, last = self._same_relation(pattern, items, ops)
-            op = _MIRRORED[ops[first]] if pattern.backward else ops[first]
-            start, end = pattern.start, pattern.end
-            skipped = first - pattern.first, pattern.last - last
-            start, end = start + skipped[pattern.backward], end - skipped[not pattern.backward]
-            following = pattern.at(variable(pattern.letter) + 1)
-            span = Range((start.term(), (end - 1).term()))
-            self._draft.suppose(Relation(pattern.general, op, following), ((pattern.letter, span),))
-            each = ((pattern.letter, Range((start.term(), end.term()))),)
-            # A bound on the least or the greatest entry is one on all, and so can give their sign.
-            for at, bound in ((first - 1, first - 1), (last, last + 1)):
-                if (
-                    0 <= at < len(ops)
-                    and ops[at][0] == ops[first][0]
-                    and not letters.has_entries(items[bound])
-                ):
-                    sides = (
-                        (items[bound], pattern.general)
-                        if bound < first
-                        else (pattern.general, items[bound])
-                    )
-                    self._draft.suppose(Relation(sides[0], ops[at], sides[1]), each)
-                    ops[at] = ""
-            ops[first:last] = [""] * (last - first)
-        for (left, right), op in zip(pairwise(items), ops, strict=True):
-            if op:
-                self._draft.suppose(Relation(left, op, right))
-
-    @staticmethod
-    def _same_relation(pattern: Pattern, items: list[Term], ops: list[str]) -> tuple[int, int]:
-        """The first and the last item of the stretch around the dots that has one relation."""
-        at = next(k for k in range(pattern.first, pattern.last) if dots.is_dots(items[k]))
-        if ops[at - 1] != ops[at] or ops[at] not in _MIRRORED:
-            raise InputError(
-                "expected the same inequality on both sides of the dots", items[at].place
-            )
-        first, last = at - 1, at + 1
-        while first > pattern.first and ops[first - 1] == ops[at]:
-            first -= 1
-        while last < pattern.last and ops[last] == ops[at]:
-            last += 1
-        return first, last
-
     def _membership(self, items: Sequence[Tree], members: Tree) -> None:
+        """Takes in that the items lie in a simplex, a set of numbers or a power of such a set."""
         vectors = [quantities.as_vector(self._lowering, item) for item in items]
         items = [
             Letter(x.name, place=item.place) if x else item
@@ -234,11 +193,9 @@ class Conditions:
                 self._draft.dimensions.append((labelled(item), self._term(members.script)))
             items, members = [Letter(labelled(x), place=x.place) for x in items], members.base
         elif not self._survey.random:
+            # In a norm, a letter that lies in a set of numbers is a factor.
             for item in items:
-                if (
-                    name_of(item)
-                    and name_of(item) in self._survey.in_norms - self._survey.likely_vectors
-                ):
+                if name_of(item) in self._survey.in_norms - self._survey.likely_vectors:
                     self._draft.set_role(name_of(item), "scalar", item.place)
         if isinstance(members, NumberSet) and members.name != "empty":
             self._declare(items, members.name)
@@ -257,6 +214,7 @@ class Conditions:
             raise InputError("expected \\mathbb{R}, \\mathbb{R}^n or an interval", members.place)
 
     def _simplex(self, point: Tree, simplex: Tree) -> None:
+        """Declares the point a distribution, with the length that the simplex gives."""
         name = labelled(point)
         if not name:
             raise InputError("expected the name of a vector", point.place)
@@ -277,6 +235,7 @@ class Conditions:
         high: Term,
         whole: bool = False,
     ) -> None:
+        """Adds that each member lies between two bounds, by the relations given."""
         for subject, over in members:
             if isinstance(subject, Var | Entry):
                 self._draft.declare(subject, "whole" if whole else "real")
@@ -294,7 +253,7 @@ class Conditions:
         self._between(self._members(items), self._term(first), "<=", "<", INFINITY, whole=True)
 
     def _among(self, members: list[_Member], content: Tree) -> None:
-        """To be one of a few values is to be a root of a polynomial."""
+        """Adds that each member is one of a few values, as the root of a polynomial."""
         values = [self._term(x) for x in listed(content)]
         if len(values) > _MOST_VALUES or any(map(dots.is_dots, values)):
             raise vocabulary.outside("such finite sets of values", content.place, "give bounds")
@@ -304,42 +263,3 @@ class Conditions:
                 subject if build.literal(x) == 0 else build.minus(subject, x) for x in values
             )
             self._draft.suppose(Relation(build.mul(factors), "==", build.number(0)), over)
-
-    def _is_about_sets(self, formula: Formula[Tree]) -> bool:
-        last = formula.lists[-1][0]
-        is_empty = isinstance(last, NumberSet) and last.name == "empty"
-        return is_empty or (
-            len(formula.relations) == 1
-            and any(labelled(x) in self._survey.sets for x in formula.items[:1])
-        )
-
-    def _compare_sets(self, formula: Formula[Tree]) -> None:
-        draft, index = self._draft, Var("i")
-        for (lefts, rights), op in zip(pairwise(formula.lists), formula.relations, strict=False):
-            for pair in product(lefts, rights):
-                small, big = pair[::-1] if op == "supset" else pair
-                if op not in ("subset", "supset", "==", "!="):
-                    raise InputError(
-                        "expected a relation between sets, such as \\subseteq", op.place
-                    )
-                if isinstance(big, NumberSet) and big.name == "empty":
-                    size = sets.size(events.in_set(self._lowering, Var(UNNAMED), small, _SCOPE))
-                    draft.suppose(
-                        Relation(size, ">=" if op == "!=" else "==", build.number(int(op == "!=")))
-                    )
-                    continue
-                member = events.in_set(self._lowering, index, small, _SCOPE)
-                ends = events.whole_numbers(self._lowering, big, _SCOPE)
-                if op == "!=":
-                    raise InputError(
-                        "expected a relation between sets, such as \\subseteq", op.place
-                    )
-                if ends and op != "==" and build.literal(ends[0]) == 1:
-                    draft.dimensions.append(("", ends[1]))
-                else:
-                    other = events.in_set(self._lowering, index, big, _SCOPE)
-                    draft.suppose(
-                        Relation(member, "==" if op == "==" else "<=", other), (("i", ALL),)
-                    )
-                if op != "==":
-                    draft.subsets.update(x.name for x in member.walk() if isinstance(x, Entry))

@@ -46,12 +46,14 @@ class Defining:
     is_family: bool = False
 
     def announce(self, lowering: Lowering) -> None:
+        """Tells the draft of the name, before the body of any definition is read."""
         if self.is_family:
             lowering.draft.definitions.families.add(self.name)
         elif not self.formals:
             lowering.draft.totals.add(self.name)
 
     def define(self, lowering: Lowering) -> None:
+        """Reads the body, and gives the definition to the draft."""
         scope = Scope(inside="sum", formals=frozenset(self.formals))
         body = lowering.term(self.meaning, scope)
         lowering.draft.definitions.define(self.name, self.formals, body, self.meaning.place)
@@ -77,12 +79,14 @@ def defining(formula: Formula[Tree], lowering: Lowering) -> Defining | None:
 
 
 def _is_aggregate(node: Tree) -> bool:
+    """Whether the node holds a big operator, or is dots, a norm or the like."""
     if isinstance(node, Row):
         return any(isinstance(item, Operator) for item in mark_operators(node.items))
     return is_dots(node) or bool(vector_operands(node))
 
 
 def _family(named: Sub, meaning: Tree, survey: Survey, has_aggregate: bool) -> Defining | None:
+    """The definition F_k = ..., or None if the equation is about each entry of a sequence."""
     letter, base = name_of(named.script), name_of(named.base)
     nodes = list(meaning.walk())
     if letter not in meaning.letters():
@@ -103,6 +107,7 @@ def _family(named: Sub, meaning: Tree, survey: Survey, has_aggregate: bool) -> D
 def _function(
     named: Row, meaning: Tree, lowering: Lowering, has_aggregate: bool
 ) -> Defining | None:
+    """The definition h(x) = ..., or None if the equation is a condition, as p(i) = 1/n is."""
     head, content = named.items[0], argument(named.items[1])
     if not content or not (name := quantities.spelled(head)) or name[0].isdigit():
         return None
@@ -124,7 +129,7 @@ def _function(
 
 
 def _refuse_own_norm(named: Tree, nodes: list[Tree]) -> None:
-    """\\|v\\| = \\sum |v_i| may define the bars, or say something of v."""
+    r"""Refuses \|v\| = \sum |v_i|, which may define the bars or say something of v."""
     bars = split_power(named)[0]
     if isinstance(bars, Sub) and bars.script.letters():
         bars = bars.base
@@ -158,6 +163,7 @@ def declared_function(lowering: Lowering, formula: Formula[Tree]) -> bool:
 
 
 def _interval(lowering: Lowering, tree: Tree) -> tuple[Term, str, str, Term]:
+    """The ends of a function's domain or range, and the relations at them."""
     for name, ends in _DOMAINS.items():
         if isinstance(tree, NumberSet) and tree.name == name:
             return ends

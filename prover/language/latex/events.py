@@ -41,6 +41,7 @@ def event(reader: Reader, tree: Tree, scope: Scope) -> Term:
 
 
 def indicators(reader: Reader, formula: Formula[Tree], scope: Scope) -> list[Term]:
+    """One indicator for each link of a formula. Their product is that of the whole."""
     if formula.relations in (("even",), ("odd",)):
         tests = [parity(reader.term(x, scope), formula.relations[0]) for x in formula.items]
         return [Apply(test.op, (test.left, test.right)) for test in tests]
@@ -67,7 +68,7 @@ def complement(member: Term) -> Term:
 
 
 def interval(reader: Reader, tree: Tree, scope: Scope) -> tuple[Term, str, str, Term] | None:
-    """The lower end of an interval, the relations at its two ends, and the upper end."""
+    """The lower end of an interval, the relations at its two ends, and the upper end; or None."""
     for brackets in ("[]", "()", "(]", "[)"):
         if len(ends := listed(inside(tree, brackets) or tree)) == 2:
             low, high = (reader.term(end, scope.for_number()) for end in ends)
@@ -76,7 +77,7 @@ def interval(reader: Reader, tree: Tree, scope: Scope) -> tuple[Term, str, str, 
 
 
 def span(items: Sequence[Tree]) -> tuple[Tree, Tree] | None:
-    """The ends of 1, ..., n or 1, 2, ..., n or 1..n."""
+    """The ends of 1, ..., n or 1, 2, ..., n or 1..n, and None for any other list."""
     if len(items) == 1 and isinstance(row := unbraced(items[0]), Row):
         items = row.items
     if len(items) < 3 or not is_dots(items[-2]):
@@ -93,7 +94,7 @@ def first_of_endless(items: Sequence[Tree]) -> Tree | None:
 
 
 def whole_numbers(reader: Reader, tree: Tree, scope: Scope) -> tuple[Term, Term] | None:
-    """The ends of [n] or of \\{1, ..., n\\}."""
+    r"""The ends of [n] or of \{1, ..., n\}, and None for any other tree."""
     content = inside(tree, "[]")
     if content and not isinstance(content, Listing | Chain) and not span([content]):
         return build.number(1), reader.term(content, scope.for_number())
@@ -115,6 +116,7 @@ def members(reader: Reader, index: Term, tree: Tree, scope: Scope) -> Range:
 
 
 def in_set(reader: Reader, index: Term, tree: Tree, scope: Scope) -> Term:
+    """The indicator that the index lies in a set. The draft is told of each named set."""
     if content := inside(tree, "()", "{}"):
         return in_set(reader, index, content, scope)
     if content := inside(tree, "bar"):
@@ -142,6 +144,7 @@ def in_set(reader: Reader, index: Term, tree: Tree, scope: Scope) -> Term:
 
 
 def _is_member(reader: Reader, subject: Term, tree: Tree, scope: Scope) -> Term:
+    """The indicator that the subject lies in an interval, or in a set of indices."""
     if found := interval(reader, tree, scope):
         low, lower, upper, high = found
         links = [Apply(lower, (low, subject)), Apply(upper, (subject, high))]

@@ -108,6 +108,7 @@ def _parse(tokens: list[Lexeme], end: Place) -> list[Phrase]:
 
 
 def _mark_root_indices(tokens: list[Lexeme]) -> Iterator[Lexeme]:
+    r"""Gives the brackets of ``\sqrt[3]`` their own kinds of token."""
     is_index: list[bool] = []
     previous = ""
     for token in tokens:
@@ -121,6 +122,7 @@ def _mark_root_indices(tokens: list[Lexeme]) -> Iterator[Lexeme]:
 
 
 def _content(formula: Formula[Tree]) -> Tree:
+    """What stands in a bracket: a chain of relations, a list, or one expression."""
     if formula.relations:
         return Chain(formula, place=formula.relations[0].place)
     items = formula.items
@@ -128,6 +130,8 @@ def _content(formula: Formula[Tree]) -> Tree:
 
 
 class _Builder(Builder):
+    """Makes trees as lark reduces. Each method is named for a rule of the grammar."""
+
     def sum(self, children: list[Any]) -> Tree:
         items = [Negated(x, place=x.place) if minus else x for minus, x in signed(children)]
         return Terms(tuple(items), place=items[0].place) if items[1:] else items[0]
@@ -210,6 +214,7 @@ class _Builder(Builder):
 
 
 def _scripted(base: Tree, scripts: dict[str, Tree]) -> Tree:
+    """The base with its scripts, which are by "_" and "^". An operator takes them as limits."""
     if isinstance(base, Operator | Function):
         if base.children and scripts:
             raise InputError("expected all limits on the operator itself", base.place)
@@ -220,13 +225,14 @@ def _scripted(base: Tree, scripts: dict[str, Tree]) -> Tree:
 
 
 def _is_label(script: Tree) -> bool:
-    """The (2) of x^{(2)}. Without braces, as in x^(2), the brackets only group."""
+    """Whether it is the (2) of x^{(2)}. Without braces, as in x^(2), the brackets only group."""
     if not isinstance(inside(script, "()"), Letter | Numeral):
         return False
     return script.place.text[script.place.offset - 1] != "^"
 
 
 def _accented(base: Tree, accent: str, place: Place) -> Tree:
+    """The letter with the accent as a part of its name, as in p_hat."""
     if isinstance(base, Sub):
         return replace(base, base=_accented(base.base, accent, place))
     if not isinstance(base, Letter):

@@ -24,7 +24,10 @@ _MATRICES = "ABM"
 def check(
     reader: Reader, first: Tree, value: Term, mark: Mark | None, second: Tree, scope: Scope
 ) -> None:
-    """Refuse such a pair. The first factor begins with ``first``, and has the ``value``."""
+    """Refuses two factors in a row, with any ``mark`` between, that may be no product.
+
+    The first factor begins with the tree ``first``, and has the ``value``.
+    """
     if is_mark(mark, "cross") and scope.in_norm and name_of(first) and name_of(second):
         raise vocabulary.outside("cross products and convolutions", second.place, "write \\odot")
     if mark:
@@ -43,6 +46,7 @@ def check(
 
 
 def _doubt(first: Tree, value: Term, second: Tree) -> str:
+    r"""The message for two factors such as "x 2" or "2 \frac12", or "" if they are a product."""
     base = split_power(second)[0]
     if isinstance(base, Numeral) and not base.bold:
         if isinstance(first, Numeral):

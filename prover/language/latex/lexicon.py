@@ -6,6 +6,7 @@ Token = tuple[str, str]
 
 
 def _table(entries: dict[Token, str], separator: str | None = None) -> dict[str, Token]:
+    """From each word to its token, where ``entries`` has the words of each token in one string."""
     return {word: token for token, words in entries.items() for word in words.split(separator)}
 
 

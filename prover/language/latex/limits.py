@@ -73,7 +73,7 @@ class Limits:
         return tuple(self._binders(place))
 
     def _new(self, part: Formula[Tree]) -> list[str]:
-        """The letters that this condition introduces."""
+        """The letters that this condition introduces as indices."""
         first = [name_of(x) for x in part.lists[0]]
         if not part.relations:
             return [_index_letter(x) for x in part.lists[0]]
@@ -95,6 +95,7 @@ class Limits:
         return fresh or [x for x in first[:1] if x]
 
     def _take(self, part: Formula[Tree], has_above: bool) -> None:
+        """Notes one condition: as the limits of an index if it can be, and else as an indicator."""
         lists, relations = part.lists, [str(x) for x in part.relations]
         names = [name_of(x) for x in lists[0]]
         is_own = all(name in self.indices for name in names)
@@ -107,13 +108,15 @@ class Limits:
             if not ends and not (has_above and len(lists[1]) == 1):
                 raise InputError("expected an upper limit", lists[0][0].place)
             self._lows |= dict.fromkeys(names, self._limit(ends[0] if ends else lists[1][0]))
-            self._highs |= dict.fromkeys(names, self._limit(ends[1])) if ends else {}
+            if ends:
+                self._highs |= dict.fromkeys(names, self._limit(ends[1]))
         elif relations == ["in"] and is_own and len(lists[1]) == 1:
             for name in names:
                 span = events.members(self.reader, Var(name), lists[1][0], self.scope)
                 if span.ends:
                     self._lows[name], self._highs[name] = span.ends
-                self._conditions += [span.condition] if span.condition else []
+                if span.condition:
+                    self._conditions.append(span.condition)
         elif set(relations) <= {*_MIRRORED} and set(relations) != {"!="}:
             self._take_order(part, lists[::-1], [_MIRRORED[x] for x in relations[::-1]])
         else:
@@ -122,13 +125,15 @@ class Limits:
     def _take_order(
         self, part: Formula[Tree], lists: tuple[tuple[Tree, ...], ...], relations: list[str]
     ) -> None:
-        """A rising chain such as 1 <= i < j <= n gives ends. Anything else is a condition."""
+        """Notes the limits in a rising chain such as 1 <= i < j <= n, or else its indicator."""
         is_index = [all(name_of(x) in self.indices for x in items) for items in lists]
         has_low, has_high = (self._is_limit(lists[k]) for k in (0, -1))
-        middle = slice(int(has_low), len(lists) - has_high)
+        middle = slice(1 if has_low else 0, -1 if has_high else None)
         names = [name_of(x) for items in lists[middle] for x in items]
-        outer = [relations[0]] * has_low + [relations[-1]] * has_high
-        is_order = set(relations) <= {"<", "<=", "!="} and "!=" not in outer
+        excludes_a_limit = (has_low and relations[0] == "!=") or (
+            has_high and relations[-1] == "!="
+        )
+        is_order = set(relations) <= {"<", "<=", "!="} and not excludes_a_limit
         if relations.count("!=") > 1:
             raise InputError("write each pair that must differ on its own", part.relations[0].place)
         given = {*(self._lows if has_low else ()), *(self._highs if has_high else ())}
@@ -147,12 +152,14 @@ class Limits:
             self._conditions += (Apply(op, pair) for pair in pairs)
 
     def _is_limit(self, items: tuple[Tree, ...]) -> bool:
+        """Whether the items are one expression that has none of the indices."""
         return len(items) == 1 and set(self.indices).isdisjoint(items[0].letters())
 
     def _limit(self, tree: Tree) -> Term:
         return self.reader.term(tree, self.scope.for_number())
 
     def _take_above(self, above: Tree) -> None:
+        """Notes what stands above the operator as the upper limit of each index."""
         if isinstance(above, Chain) and above.formula.relations == ("==",):
             if [name_of(x) for x in above.formula.items[:-1]] == self.indices:
                 above = above.formula.items[-1]
@@ -161,6 +168,7 @@ class Limits:
         self._highs = dict.fromkeys(self.indices, self._limit(above))
 
     def _binders(self, place: Place) -> Iterator[Binder]:
+        """Each index with its range. A condition goes with the last index that it mentions."""
         pending = self._conditions
         for position, name in enumerate(self.indices):
             later = set(self.indices[position + 1 :])
@@ -185,13 +193,12 @@ def with_members(over: tuple[Binder, ...], place: Place) -> tuple[Binder, ...]:
         Apply("<", pair[::-1]): (plus(low, 1), high),
         **{Apply(op, x): span.ends for op in ("<=", "!=") for x in (pair, pair[::-1])},
     }
-    if len(over) == 2 and rest.condition in ends and not span.condition:
-        return (outer, Range(ends[rest.condition])), over[1]
-    if (
-        len(over) == 2
-        and letters.put(rest.condition or pair[0], {inner: pair[0]}) == span.condition
-    ):
-        return over
+    if len(over) == 2 and rest.condition:
+        if rest.condition in ends and not span.condition:
+            return (outer, Range(ends[rest.condition])), over[1]
+        # With one condition on both, as in "i, j in S", each i is its own partner.
+        if letters.put(rest.condition, {inner: pair[0]}) == span.condition:
+            return over
     raise vocabulary.outside("maxima over such sets of pairs", place)
 
 

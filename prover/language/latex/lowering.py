@@ -40,6 +40,7 @@ from prover.language.latex.tree import (
 )
 from prover.language.letters import DOTS, INFINITY, UNNAMED
 
+# A binomial coefficient with more factors than this becomes a product over a range.
 _WRITTEN_OUT_FACTORS = 12
 _OTHER_NORMS = ("op", "tv", "sp", "tr", "nuc", "lip", "max", "min")
 
@@ -51,9 +52,11 @@ class Lowering:
         self.draft, self.survey = draft, survey
         # The bare letters of a hypothesis, which may be numbers or stand for each entry.
         self.loose: list[Letter] = []
+        # The bars that the claim uses for a vector's length. Only those may be so in a hypothesis.
         self._lengths: set[Tree] = set()
 
     def term(self, tree: Tree, scope: Scope) -> Term:
+        """The term in letters for a tree that stands in this scope."""
         match tree:
             case Numeral():
                 return build.number(tree.value, tree.place)
@@ -94,6 +97,7 @@ class Lowering:
         assert_never(tree)
 
     def _letter(self, letter: Letter, scope: Scope) -> Term:
+        """A bare letter. In the claim or in a sum, having no index makes it a scalar."""
         name, place = letter.name, letter.place
         if name in scope.hidden:
             raise InputError("expected no outer index in here; write it out as a sum", place)
@@ -118,6 +122,7 @@ class Lowering:
         return Var(name, place=place)
 
     def _sum(self, tree: Terms, scope: Scope) -> Term:
+        """A sum of terms, with one aggregate for each stretch around dots."""
         terms = [self.term(item, scope) for item in tree.items]
         # The indices of the sums so far that have no bracket around them.
         ended: set[str] = set()
@@ -131,6 +136,7 @@ class Lowering:
         return build.add(dots.gathered("sum", terms))
 
     def _subscripted(self, tree: Sub, scope: Scope) -> Term:
+        """A norm, an indicator, a vector on a set, a name with a label, or else an entry."""
         base, script, name = tree.base, tree.script, name_of(tree.base)
         if isinstance(base, Group) and base.brackets == "||||":
             return self._norm(base, script, scope)
@@ -166,6 +172,7 @@ class Lowering:
         return name.removesuffix("_bar") in survey.indexed and (survey.ends or {"n"}) == {size}
 
     def _refuse_odd_subscript(self, tree: Sub, scope: Scope) -> None:
+        """Refuses double indices, order statistics, and an index in a norm or under E."""
         name, script, survey = name_of(tree.base), tree.script, self.survey
         used = set(script.letters())
         is_double = isinstance(script, Row) and all(map(name_of, script.items))
@@ -182,6 +189,7 @@ class Lowering:
             raise applications.index_in_whole(name, script)
 
     def _is_set(self, tree: Tree) -> bool:
+        """Whether the tree stands for a set of indices."""
         if any(is_mark(x, "cup", "cap", "without") for x in tree.children):
             return True
         if isinstance(content := inside(tree, "\\{\\}"), Chain):
@@ -205,6 +213,7 @@ class Lowering:
         return self._letter(Letter(name, place=tree.place), scope)
 
     def _group(self, tree: Group, scope: Scope) -> Term:
+        """What a pair of delimiters, an overline or a mark such as ! makes of its content."""
         brackets, content, place = tree.brackets, tree.content, tree.place
         if brackets == "||||":
             return self._norm(tree, None, scope)
@@ -270,6 +279,7 @@ class Lowering:
         return letters.nested(count, (*over[:-1], (letter, Range(span.ends))))
 
     def _norm(self, bars: Group, script: Tree | None, scope: Scope) -> Term:
+        """The norm of what the bars hold, of the order in the ``script``, or else 2."""
         if isinstance(script, Sub | Sup) and name_of(script.base) in ("ell", "l", "L"):
             if name_of(script.base) == "L":
                 advice = "write E[|X|^2]^{1/2} for a random variable, or \\|x\\|_2 for a sequence"
@@ -285,6 +295,7 @@ class Lowering:
         return Defined("norm", (vector,), (order,), place=bars.place)
 
     def _vector(self, tree: Tree, scope: Scope) -> Term:
+        """The operand of a norm, an inner product or a mean. Its letters may be sequences."""
         # In \|x \cdot y\|_1 the product can only be entry by entry.
         is_product = (
             isinstance(tree, Row) and len(tree.items) == 3 and is_mark(tree.items[1], "dot")
@@ -293,12 +304,14 @@ class Lowering:
 
 
 def _needs_no_brackets(tree: Tree) -> bool:
+    """Whether it is like x or n/2, so that brackets around it must mean something."""
     if isinstance(tree, Stacked) and isinstance(tree.below, Numeral):
         tree = tree.above
     return bool(labelled(tree))
 
 
 def _names_another_norm(script: Tree) -> bool:
+    """Whether a norm's subscript is a name, such as TV or F, and no order."""
     found = [node for node in script.walk() if isinstance(node, Letter)]
     if label(script).lower() in _OTHER_NORMS:
         return True

@@ -33,7 +33,10 @@ def binders(
     scope: Scope,
     earlier: Collection[str],
 ) -> tuple[Binder, ...]:
-    """The indices of a big operator. One that is not named has the empty letter."""
+    """The indices of a big operator, with their ranges. One that is not named has the letter "".
+
+    ``operand`` are the items after it, and ``earlier`` the indices of the sums before it.
+    """
     survey = reader.survey
     row = [Row(tuple(operand), place=operator.place)]
     if operator.below and not limits.is_numbered(operator.below):
@@ -64,6 +67,7 @@ def binders(
 
 
 def _implied_index(reader: Reader, operand: Tree, scope: Scope, earlier: Collection[str]) -> str:
+    """The index that the subscripts of an operand show, or "" if they show none."""
     survey = reader.survey
     inner = [x for x in operand.walk() if isinstance(x, Operator) and x.children]
     taken = (
@@ -83,7 +87,10 @@ def _implied_index(reader: Reader, operand: Tree, scope: Scope, earlier: Collect
 
 
 def of_bracket(reader: Reader, operator: Operator, item: Tree, scope: Scope) -> Term | None:
-    """E[X], Var(X), Pr[A] and max(a, b) take their bracket alone, and a power comes after."""
+    """The term for E[X], Var(X), Pr[A] or max(a, b), or None if the operator reaches further.
+
+    These take their bracket alone, and a power on it comes after.
+    """
     bracket, power = split_power(item)
     content = inside(bracket, "()", "[]", "\\{\\}")
     kind, place = operator.kind, operator.place

@@ -5,10 +5,10 @@ from itertools import groupby, pairwise
 
 from prover import clock
 from prover.errors import InputError
-from prover.kernel.terms import Pow, Term
+from prover.kernel.terms import Term
 from prover.language import dots
 from prover.language.latex import applications, juxtaposition, operators, vectors
-from prover.language.latex.scope import Reader, Scope
+from prover.language.latex.scope import Reader, Scope, raised
 from prover.language.latex.tree import (
     Function,
     Group,
@@ -27,7 +27,10 @@ from prover.language.letters import Binder
 
 @dataclass(frozen=True)
 class Piece:
-    """What begins with ``tree``, after the ``mark``. Without a term it awaits its operand."""
+    """A factor, or an operator or function that awaits its operand and so has no ``term`` yet.
+
+    It begins with ``tree``, after any ``mark`` such as a slash. An operator binds ``over``.
+    """
 
     tree: Tree
     mark: Mark | None
@@ -46,10 +49,13 @@ class Piece:
 
 
 def pieces_of(reader: Reader, items: list[Tree], scope: Scope) -> list[Piece]:
+    """The pieces of a product, with one for each stretch such as a_1 a_2 ... a_n."""
     return _without_dots(_Scanner(reader, items, scope).scan())
 
 
 class _Scanner:
+    """Goes through the items of a product, and keeps track of the indices in scope."""
+
     def __init__(self, reader: Reader, items: list[Tree], scope: Scope) -> None:
         self._reader, self._items, self._outer = reader, items, scope
         self._pieces: list[Piece] = []
@@ -92,6 +98,7 @@ class _Scanner:
         return 1
 
     def _operator(self, operator: Operator, mark: Mark | None, operand: list[Tree]) -> None:
+        """Adds the piece for a big operator, whose indices are in scope from here on."""
         over = operators.binders(self._reader, operator, operand, self._indexed, self._earlier)
         self._pieces.append(Piece(operator, mark, self._indexed, over=over))
         if indices := [letter for letter, _ in over if letter]:
@@ -102,6 +109,7 @@ class _Scanner:
             self._scope = self._indexed.whole("bare")
 
     def _factor(self, item: Tree, mark: Mark | None, term: Term | None) -> None:
+        """Adds the piece for a factor, whose ``term`` is read from the item unless it is given."""
         before = self._pieces[-1] if self._pieces else None
         self._earlier |= self._indexed.letters - self._outer.letters
         if before and before.term:
@@ -134,7 +142,7 @@ class _Scanner:
             message = "this may be a power of the logarithm or of its argument; add brackets"
             raise InputError(message, power.place)
         value = applications.function_at(reader, item, reader.term(content, scope), scope)
-        return Pow(value, reader.term(power, scope)) if power else value
+        return raised(reader, value, power, scope)
 
 
 def _operand(items: list[Tree], position: int) -> list[Tree]:
@@ -157,7 +165,7 @@ def _runs_over_entries(items: list[Tree], position: int) -> bool:
 
 
 def _without_dots(pieces: list[Piece]) -> list[Piece]:
-    """With one product for each stretch such as a_1 a_2 ... a_n."""
+    """The pieces, with one product for each stretch such as a_1 a_2 ... a_n."""
     if not any(is_mark(piece.tree, "dots") for piece in pieces):
         return pieces
     done: list[Piece] = []

@@ -25,11 +25,11 @@ from prover.language.latex.tree import (
     Tree,
     name_of,
 )
-from prover.language.letters import Binder, Clause
-from prover.language.subscripts import numbers_in
+from prover.language.letters import Binder, Clause, numbers_in
 
 
 def product(reader: Reader, written: Sequence[Tree], scope: Scope) -> Term:
+    """The term for items that are written side by side."""
     items = mark_operators(written)
     if not reader.survey.random and scope.inside != "bare":
         items = vectors.with_inner_products(items, reader.survey, scope.inside == "norm")
@@ -50,6 +50,7 @@ class _Operands:
         self._farthest: dict[str, int] = {}
 
     def give(self, pieces: list[Piece]) -> list[Piece]:
+        """The pieces that are left once each operator and function has taken its operand."""
         for piece in reversed(pieces):
             if piece.term is None:
                 if not self._stack or self._stack[-1].mark:
@@ -61,6 +62,7 @@ class _Operands:
         return self._stack[::-1]
 
     def _take(self, start: int) -> Term:
+        """Removes the factors from ``start`` up from the stack, and returns their product."""
         taken = self._stack[start:][::-1]
         del self._stack[start:]
         for piece in taken:
@@ -70,6 +72,7 @@ class _Operands:
         return _joined(taken)
 
     def _applied(self, piece: Piece) -> Term:
+        """The term for an operator or a function, which takes its operand off the stack."""
         tree = piece.tree
         if isinstance(tree, Function):
             return applications.function_at(self._reader, tree, self._argument(tree), piece.scope)
@@ -94,6 +97,7 @@ class _Operands:
         return whole
 
     def _up_to_next_operator(self, operator: Operator) -> int:
+        """Where on the stack an operand with no index ends: before the next aggregate."""
         start = len(self._stack) - 1
         while start:
             piece = self._stack[start - 1]
@@ -104,12 +108,13 @@ class _Operands:
         return start
 
     def _argument(self, function: Function) -> Term:
-        """Without brackets a function takes one factor, or a multiple such as 2x."""
+        """Takes the argument of a function with no brackets: one factor, or a multiple like 2x."""
         start = len(self._stack) - 1
         first = self._stack[start].tree
         if start and (isinstance(first, Numeral) or name_of(first) == "pi"):
             second = self._stack[start - 1]
-            start -= not second.mark and isinstance(second.tree, Letter | Sub)
+            if not second.mark and isinstance(second.tree, Letter | Sub):
+                start -= 1
         operand = self._take(start)
         if self._stack and not _is_outside(function, first, self._stack[-1]):
             message = f"this may be inside \\{function.name} or after it; add brackets"
@@ -129,7 +134,7 @@ def _is_outside(function: Function, argument: Tree, after: Piece) -> bool:
 
 
 def _refuse_stray_index(reader: Reader, pieces: list[Piece], scope: Scope) -> None:
-    """In \\sum_i x_i y_j the j is more likely a slip than a claim about each j."""
+    r"""Refuses \sum_i x_i y_j, whose j is more likely a slip than a claim about each j."""
     known = reader.survey.indices - scope.letters - reader.survey.ends - scope.formals
     for before, piece in pairwise(pieces):
         if before.over and not piece.mark and not isinstance(piece.tree, Operator):
@@ -139,7 +144,7 @@ def _refuse_stray_index(reader: Reader, pieces: list[Piece], scope: Scope) -> No
 
 
 def _refuse_real_variable(operator: Operator, over: tuple[Binder, ...], body: Term) -> None:
-    """The t of \\max_t (t x - t^2) and the x of \\sum_x x p(x) don't run from 1 to n."""
+    r"""Refuses \max_t (t x - t^2) and \sum_x x p(x), whose letters don't run from 1 to n."""
     counters = "ijk" if operator.kind in ("max", "min") else "ijklmnrst"
     unusual = {letter for letter, span in over if letter not in counters and not span.ends}
     if unusual and (numbers := unusual & numbers_in(Clause(Relation(body, "==", body)))):
@@ -150,7 +155,7 @@ def _refuse_real_variable(operator: Operator, over: tuple[Binder, ...], body: Te
 
 
 def _refuse_other_index(reader: Reader, piece: Piece, body: Term) -> None:
-    """In \\sum_i x_j one of the two letters is a slip."""
+    r"""Refuses \sum_i x_j, in which one of the two letters is a slip."""
     known = reader.survey.indices - piece.scope.letters - reader.survey.ends
     for node, around in letters.scoped(body):
         if isinstance(node, Entry):
@@ -163,6 +168,7 @@ def _refuse_other_index(reader: Reader, piece: Piece, body: Term) -> None:
 
 
 def _joined(pieces: Sequence[Piece]) -> Term:
+    """The product of the pieces. Raises InputError for a/bc."""
     for position in range(2, len(pieces)):
         piece = pieces[position]
         if pieces[position - 1].divides and not piece.mark:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from prover.language import letters, subscripts, vocabulary
+from prover.language import letters, vocabulary
 from prover.language.draft import Draft
 from prover.language.latex.grammar import Phrase
 from prover.language.latex.survey import Survey, subscript_letters
@@ -14,7 +14,7 @@ RESTRICTING = ("for all", "for", "if")
 
 
 class Quantifiers:
-    """It may be asked only once the claim is in the draft."""
+    """Finds the quantifiers among the phrases of a text. The draft must have the claim by then."""
 
     def __init__(self, draft: Draft, survey: Survey) -> None:
         self._draft, self._survey = draft, survey
@@ -30,8 +30,8 @@ class Quantifiers:
 
     @cached_property
     def _numbers(self) -> set[str]:
-        """Those of them that stand outside a subscript."""
-        return {x for clause in self._claim for x in subscripts.numbers_in(clause)}
+        """The letters that are free in the claim and stand outside every subscript."""
+        return {x for clause in self._claim for x in letters.numbers_in(clause)}
 
     def among(self, parts: Sequence[Phrase], in_claim: bool) -> tuple[set[str], list[Phrase]]:
         """The indices that the parts of one text quantify, and the parts that do so."""
@@ -54,6 +54,7 @@ class Quantifiers:
         return indices, found
 
     def has_entries(self, part: Phrase) -> bool:
+        """Whether the phrase has an entry, such as x_i or p(i)."""
         survey, items = self._survey, part.formula.items
         scripted = [x for item in items for x in item.walk() if isinstance(x, Sub)]
         if scripted:
@@ -61,6 +62,7 @@ class Quantifiers:
         return bool(subscript_letters(items, survey.indices))
 
     def _indices(self, part: Phrase, others: Sequence[Phrase]) -> set[str]:
+        """The letters that a phrase with no entries quantifies, beside its text's ``others``."""
         survey, formula = self._survey, part.formula
         if formula.relations and formula.relations[-1] in vocabulary.DECLARATIONS - {"even", "odd"}:
             return set()

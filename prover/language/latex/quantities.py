@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from prover.errors import InputError
-from prover.kernel.terms import Apply, Defined, Entry, Inv, Neg, Pow, Quantity, Reduce, Term, Var
+from prover.kernel.terms import Apply, Defined, Entry, Inv, Neg, Quantity, Reduce, Term, Var
 from prover.language import build, dots
 from prover.language.affine import Affine
-from prover.language.latex.scope import Reader, Scope
+from prover.language.latex.scope import Reader, Scope, raised
 from prover.language.latex.tree import (
     Chain,
     Sub,
@@ -43,7 +43,7 @@ def arguments(content: Tree) -> tuple[tuple[Tree, ...], bool]:
 
 
 def spelled(head: Tree) -> str:
-    """The text of a name with its scripts, such as d_TV or chi^2, and nothing for anything else."""
+    """The text of a name with its scripts, such as d_TV or chi^2, and "" for anything else."""
     head = unbraced(head)
     if isinstance(head, Sub | Sup):
         base, script = spelled(head.base), spelled(head.script)
@@ -52,7 +52,7 @@ def spelled(head: Tree) -> str:
 
 
 def as_vector(reader: Reader, tree: Tree) -> Var | None:
-    """The x of (x_1, ..., x_n), with or without the brackets."""
+    """The x of (x_1, ..., x_n), with or without the brackets, or None. The draft learns its n."""
     items = listed(inside(tree, "()") or tree)
     if len(items) < 3 or not any(map(is_dots, items)):
         return None
@@ -87,11 +87,11 @@ def quantity(reader: Reader, head: Tree, content: Tree, scope: Scope) -> Term | 
         found = _entropy(reader, _vectors(reader, operands, scope), script, scope)
     else:
         return None
-    return Pow(found, reader.term(power, scope)) if power else found
+    return raised(reader, found, power, scope)
 
 
 def _may_be_distribution(reader: Reader, name: Tree, operand: Tree) -> bool:
-    """H(X) has a random variable, and the H(p) of a number p is the binary entropy."""
+    """Whether H(...) is an entropy. H(X) has a random variable, and H(p) may have a number."""
     survey, used = reader.survey, {x.partition("_")[0] for x in operand.letters()}
     if survey.key(name) in survey.numbers or used & survey.indices:
         return False
@@ -116,6 +116,7 @@ def _order(reader: Reader, script: Tree | None, scope: Scope) -> Term | None:
 
 
 def _entropy(reader: Reader, p: tuple[Term, ...], script: Tree | None, scope: Scope) -> Term:
+    """Shannon's entropy, or Rényi's of the order in the script."""
     order = None if script and label(script) == "min" else _order(reader, script, scope)
     if order is None:
         reader.draft.distributions += p
@@ -126,6 +127,7 @@ def _entropy(reader: Reader, p: tuple[Term, ...], script: Tree | None, scope: Sc
 
 
 def _divergence(reader: Reader, pair: tuple[Term, ...], script: Tree | None, scope: Scope) -> Term:
+    """The Kullback-Leibler divergence, or Rényi's of the order in the script."""
     order = _order(reader, script, scope)
     if order is None:
         reader.draft.distributions += pair

@@ -35,24 +35,30 @@ _OF_RANDOM_VARIABLES = ("E", "Var", "Cov", "Pr")
 
 @dataclass
 class Survey:
-    """Sets of names. A name that is in ``numbers`` stands somewhere with no bracket behind it."""
+    """Sets of names, by how the text uses them."""
 
+    # The letters that operators run over, and those in their upper limits.
     indices: set[str] = field(default_factory=lambda: {"i", "j"})
     ends: set[str] = field(default_factory=set)
+    # The names of sets, and the letters in any subscript.
     sets: set[str] = field(default_factory=set)
     subscripts: set[str] = field(default_factory=set)
+    # The names that have an index as in x_i, and as in p(i).
     indexed: set[str] = field(default_factory=set)
     applied: set[str] = field(default_factory=set)
+    # The keys of the names that stand with no bracket behind them: anywhere, and in the claim.
     numbers: set[str] = field(default_factory=set)
     numbers_in_claim: set[str] = field(default_factory=set)
     # The letters that a hypothesis bounds from above, or puts in an interval, as they stand.
     compared: set[str] = field(default_factory=set)
+    # The letters anywhere in a norm or an inner product, and those that are surely vectors.
     in_norms: set[str] = field(default_factory=set)
     vectors: set[str] = field(default_factory=set)
     # The c of \|x - c\| may be a number, so only a dot makes a vector of it.
     likely_vectors: set[str] = field(default_factory=set)
     # The letters that are the length, and with an index a sequence.
     both: set[str] = field(default_factory=set)
+    # Whether there is an expectation, a variance or a probability.
     random: bool = False
     # Whether a T stands anywhere else than as in x^T.
     has_number_t: bool = False
@@ -67,7 +73,11 @@ class Survey:
 def survey(
     formulas: Sequence[Formula[Tree]], has_claim: bool, vectors: Iterable[str], sets: Iterable[str]
 ) -> Survey:
-    """The first formula is the claim, if ``has_claim``. The names are those declared elsewhere."""
+    """The survey of all LaTeX formulas of a statement.
+
+    The first formula is the claim if ``has_claim``. ``vectors`` and ``sets`` are declared
+    elsewhere.
+    """
     found = Survey(sets=set(sets))
     by_formula = [[node for tree in x.items for node in tree.walk()] for x in formulas]
     nodes = [node for some in by_formula for node in some]
@@ -78,7 +88,7 @@ def survey(
             _note_limits(found, node)
     for formula in [*formulas, *(x.formula for x in nodes if isinstance(x, Chain))]:
         _note_sets(found, formula)
-    for formula in formulas[has_claim:]:
+    for formula in formulas[1:] if has_claim else formulas:
         is_interval = inside(formula.items[-1], "()", "[]", "(]", "[)")
         if is_interval or {"<", "<="}.intersection(formula.relations):
             found.compared.update(map(name_of, formula.items[:-1]))
@@ -97,6 +107,7 @@ def survey(
 
 
 def _note_vectors(found: Survey, nodes: Sequence[Tree], vectors: set[str]) -> None:
+    """Notes the letters that are surely or likely vectors. ``vectors`` are the declared ones."""
     operands = [operand for node in nodes for operand in vector_operands(node)]
     found.in_norms = {name for operand in operands for name in operand.letters()}
     bold = {x.name for x in nodes if isinstance(x, Letter) and x.font == "bold"}
@@ -126,7 +137,7 @@ def letters_to_tell_apart(formulas: Sequence[Formula[Tree]]) -> set[str]:
 
 
 def _refuse_bold_beside_plain(formula: Formula[Tree]) -> None:
-    """A plain x with an index is an entry of the bold one. Without, it may be anything."""
+    """Refuses a plain x beside a bold one, unless an index makes it an entry of that."""
     nodes = [node for tree in formula.items for node in tree.walk()]
     bold = {x.name for x in nodes if isinstance(x, Letter) and x.font == "bold"}
     if not bold:
@@ -141,7 +152,7 @@ def _refuse_bold_beside_plain(formula: Formula[Tree]) -> None:
 
 
 def mark_operators(items: Sequence[Tree]) -> list[Tree]:
-    """A plain E is an expectation before a bracket or a capital, and a P before an event is Pr."""
+    """The items with operators for a plain E before a bracket or capital, and P before an event."""
     marked = list(items)
     for position, (item, following) in enumerate(pairwise(items)):
         if name_of(item) not in ("E", "P"):
@@ -159,6 +170,7 @@ def mark_operators(items: Sequence[Tree]) -> list[Tree]:
 
 
 def is_event(tree: Tree | None) -> bool:
+    """Whether it holds a relation, other than the bars that part two arguments."""
     return isinstance(tree, Chain) and not {"|", "||"}.issuperset(tree.formula.relations)
 
 
@@ -179,7 +191,7 @@ def subscript_letters(trees: Iterable[Tree], indices: Collection[str]) -> list[s
 
 
 def _note_last_indices(found: Survey, row: Row) -> None:
-    """The k of \\sum_{i<j<k} is an index if the terms have it as a subscript, and else a limit."""
+    r"""Notes the k of \sum_{i<j<k} as an index if the terms have it as a subscript."""
     for position, item in enumerate(row.items):
         if isinstance(item, Operator) and isinstance(item.below, Chain):
             names, op = [name_of(x) for x in item.below.children], item.below.formula.relations[-1]
@@ -192,6 +204,7 @@ def _note_last_indices(found: Survey, row: Row) -> None:
 
 
 def _note_limits(found: Survey, operator: Operator) -> None:
+    """Notes the indices of an operator, and the letters in its upper limit."""
     if operator.above:
         above = operator.above
         found.ends.update((above.children[-1] if isinstance(above, Chain) else above).letters())
@@ -209,6 +222,7 @@ def _note_limits(found: Survey, operator: Operator) -> None:
 
 
 def _note_sets(found: Survey, formula: Formula[Tree]) -> None:
+    """Notes the names that an inclusion, or the membership of an index, shows to be sets."""
     for (left, right), relation in zip(pairwise(formula.lists), formula.relations, strict=False):
         if relation in ("subset", "supset"):
             found.sets.update(name for x in (*left, *right) for name in _set_names(x))
@@ -227,6 +241,7 @@ def _set_names(tree: Tree) -> Iterator[str]:
 
 
 def _note_entries(found: Survey, nodes: Sequence[Tree], lists: list[tuple[Tree, ...]]) -> None:
+    """Notes the names that have an index, or several subscripts beside dots."""
     for node in nodes:
         if isinstance(node, Sub) and not found.indices.isdisjoint(node.script.letters()):
             found.indexed.add(name_of(node.base))
@@ -244,13 +259,14 @@ def _note_entries(found: Survey, nodes: Sequence[Tree], lists: list[tuple[Tree, 
 
 
 def _unapplied(found: Survey, nodes: Sequence[Tree]) -> set[str]:
+    """The keys of the names that stand among the nodes with no bracket behind them."""
     hidden = {id(split_power(a)[0]) for a, b in _neighbours(nodes) if argument(b)}
     hidden |= {id(x) for node in nodes if isinstance(node, Sub) for x in node.children}
     return {found.key(x) for x in nodes if isinstance(x, Letter | Sub) and id(x) not in hidden}
 
 
 def _refuse_differences(nodes: Sequence[Tree]) -> None:
-    """\\Delta p_i may be one name."""
+    r"""Refuses a \Delta that only ever stands before a letter, as \Delta p_i may be one name."""
     deltas = [node for node in nodes if name_of(node) == "Delta"]
     pairs = _neighbours(nodes) if deltas else []
     prefixes = {id(a) for a, b in pairs if labelled(split_power(b)[0]) and not is_separator(b)}
@@ -260,10 +276,12 @@ def _refuse_differences(nodes: Sequence[Tree]) -> None:
 
 
 def _neighbours(nodes: Sequence[Tree]) -> list[tuple[Tree, Tree]]:
+    """Each two items that stand side by side in some product."""
     return [pair for node in nodes if isinstance(node, Row) for pair in pairwise(node.items)]
 
 
 def _terms(node: Tree) -> Iterator[Tree]:
+    """The terms of a sum, without their signs."""
     if isinstance(node := unbraced(node), Terms | Negated):
         for child in node.children:
             yield from _terms(child)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from prover.errors import InputError
 from prover.kernel.terms import Term, Var
-from prover.language import letters, subscripts, vocabulary
+from prover.language import free_indices, letters, vocabulary
 from prover.language.draft import Draft
 from prover.language.latex import limits
 from prover.language.latex.conditions import Conditions
@@ -25,7 +25,7 @@ _BETWEEN_CLAIMS = ("and", "\\\\", ".", "comma", ",")
 
 
 class LatexTexts:
-    """Takes texts into a draft. It must know all of them first, and the claim before the others."""
+    """Takes texts into a draft. It surveys all of them first, and must be given the claim next."""
 
     def __init__(self, draft: Draft, claim: Text | None, hypotheses: Sequence[Text]) -> None:
         self._draft = draft
@@ -57,6 +57,7 @@ class LatexTexts:
         return self._lowering.term(tree, Scope(in_claim=True))
 
     def take_claim(self, text: Text) -> None:
+        """Adds the claim to the draft, with the conditions that its text has."""
         first, *others = separate(text[0].formula, item_kind)
         check_chain(first, lambda tree: tree.place)
         self._draft.assert_chain(map(self.term, first.items), first.relations)
@@ -66,6 +67,7 @@ class LatexTexts:
         self._take(text, in_claim=False)
 
     def _take(self, text: Text, in_claim: bool) -> None:
+        """Adds a text's conditions to the draft, and puts its relations under its quantifiers."""
         draft, written = self._draft, _separated(text)
         parts = [x for x in written if x.formula not in self._settled]
         formals = {
@@ -102,11 +104,11 @@ class LatexTexts:
         if in_claim:
             draft.claim = [_under(x, over) for x in draft.claim]
         clauses = draft.hypotheses[start:] + (draft.claim if in_claim else [])
-        if not (any(clause.over for clause in clauses) or subscripts.is_whole_range(over)):
-            raise subscripts.unused(over, quantifiers[0].formula.items[0].place)
+        if not (any(clause.over for clause in clauses) or free_indices.is_whole_range(over)):
+            raise free_indices.unused(over, quantifiers[0].formula.items[0].place)
 
     def _refuse_implication(self, part: Phrase) -> None:
-        """Within a hypothesis, "for t > 0" is no further hypothesis unless the claim has that t."""
+        """Refuses "if" within a hypothesis, and "for t > 0" unless the claim has that t."""
         place = part.formula.items[0].place
         if part.opener == "if":
             raise vocabulary.outside("implications within hypotheses", place)
@@ -116,7 +118,7 @@ class LatexTexts:
                 raise vocabulary.outside("hypotheses about all values of a number", place)
 
     def _refuse_second_claim(self, part: Phrase) -> None:
-        """After a comma there may be a domain for names of the claim, such as 0 < x_i < 1."""
+        """Refuses a formula after the claim, unless it is a domain such as 0 < x < 1."""
         items, relations = part.formula.items, part.formula.relations
         if part.opener not in _BETWEEN_CLAIMS:
             return
@@ -148,7 +150,7 @@ def _separated(text: Text) -> list[Phrase]:
 
 
 def _under(clause: Clause, over: tuple[Binder, ...]) -> Clause:
-    return subscripts.under(clause, over, letters.free_in(clause))
+    return free_indices.under(clause, over, letters.free_in(clause))
 
 
 def _declared_vectors(formula: Formula[Tree]) -> Iterator[str]:

@@ -56,9 +56,9 @@ def unwrap_lone_tokens(tokens: Iterable[Lexeme]) -> list[Lexeme]:
 
 
 def without_gaps(tokens: list[Lexeme]) -> list[Lexeme]:
-    """A line break or a wide space between two operands ends a formula; elsewhere it is layout.
+    r"""The tokens without line breaks and wide spaces, which may end a formula after a comma.
 
-    Between braces, as in ``\\substack``, a line break or an "and" is a comma.
+    Between braces, as in ``\substack``, a line break or an "and" is a comma.
     """
     kept: list[Lexeme] = []
     opened: list[str] = []
@@ -86,9 +86,10 @@ def without_gaps(tokens: list[Lexeme]) -> list[Lexeme]:
 
 
 def pair_bars(tokens: list[Lexeme], double_bars: bool) -> list[Lexeme]:
-    """A bar closes the innermost bracket if that is its like and an operand has just ended.
+    """The tokens with each bar as an opening or a closing bracket, or as a divider.
 
-    One that is still open when the bracket around it closes divides that bracket, as in D(p || q).
+    A bar closes the innermost bracket if that is its like and an operand has just ended. One that
+    is still open when the bracket around it closes divides that bracket, as in D(p || q).
     """
     kept: list[Lexeme] = []
     # Where each open bracket is, and whether it could be such a divider.
@@ -121,7 +122,7 @@ def pair_bars(tokens: list[Lexeme], double_bars: bool) -> list[Lexeme]:
 
 
 def split_digits(tokens: list[Lexeme]) -> list[Lexeme]:
-    """An argument without braces is one digit: ``\\frac12`` is a half."""
+    r"""The tokens with one digit for each argument that has no braces: ``\frac12`` is a half."""
     kept: list[Lexeme] = []
     for token in tokens:
         if token.type == "NUMBER" and len(token) > 1:
@@ -131,8 +132,7 @@ def split_digits(tokens: list[Lexeme]) -> list[Lexeme]:
             if kinds[-1:] in (["POWER"], ["BELOW"], ["ROOT"]) and token.isdigit():
                 advice = f"LaTeX takes one digit here; write {{{token[:20]}}} if all are meant"
                 raise InputError(advice, token.place)
-            digits = 2 if kinds[-1:] == ["FRACTION"] else int(kinds[:1] == ["FRACTION"])
-            if digits and (digits == 2 or kinds[1] != "BEGIN") and token.isdigit():
+            if (digits := _open_arguments(kinds)) and token.isdigit():
                 pieces = [*token[:digits], token[digits:]]
                 kept += [lexeme("NUMBER", piece, token.place) for piece in pieces if piece]
                 continue
@@ -140,6 +140,14 @@ def split_digits(tokens: list[Lexeme]) -> list[Lexeme]:
     return kept
 
 
+def _open_arguments(kinds: list[str]) -> int:
+    """How many arguments a fraction still awaits, after tokens of these last two kinds."""
+    if kinds[-1:] == ["FRACTION"]:
+        return 2
+    return 1 if kinds[:1] == ["FRACTION"] and kinds[1] != "BEGIN" else 0
+
+
 def _is_thousands(first: Lexeme, second: Lexeme) -> bool:
+    """Whether two numbers with a comma between them are typed like 1,500."""
     touch = first.place.offset + len(first) + 1 == second.place.offset
     return touch and len(second.partition(".")[0]) == _DIGITS_IN_A_GROUP

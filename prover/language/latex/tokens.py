@@ -37,7 +37,9 @@ _WORDS = _any_of(
 _PHRASE = _any_of(x for phrase in PHRASES if len(phrase) > 2 for x in (phrase, phrase.capitalize()))
 _KNOWN_WORDS = re.compile(rf"(?<![A-Za-z])(?:{_WORDS}|{_PHRASE})(?![A-Za-z])")
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ"
+# What may stand between groups of digits.
 _THIN = r"(?:\\[,;\ ]|\{,\}|,\\!|[~\u2009\u202f])"
+# One piece of the text. The name of the group that matches is its kind, for ``_classify``.
 _PIECE = re.compile(
     rf"""(?P<next_formula>\$(?:\s*,\s*|\s+)(?=\$|\\\[))
       | (?P<skip>\s+ | (?<![0-9])(?!(?<=[0-9]\s)%\s*\Z)%[^\n]*
@@ -69,6 +71,7 @@ _PIECE = re.compile(
       | (?P<symbol>\|\||.)""",
     re.VERBOSE | re.DOTALL,
 )
+# What follows a set such as R: any dimension, then _ or ^, and a mark such as + or >0.
 _SIGNED_SET = re.compile(
     r"((?:\^\s*(?:\w|\{\w+\}))?)\s*([_^])\s*"
     r"(?:\{\s*(\+\+?|\*|0|>\s*0|(?:\\geq?|≥)\s*[01])\s*\}|([+*]|0))"
@@ -76,7 +79,9 @@ _SIGNED_SET = re.compile(
 _IN_PHRASE = re.compile(rf"[\s,]*({_any_of(PHRASES)})(?![a-z])[\s,]*")
 _LETTERS = re.compile(r"(?<![A-Za-z\\])[A-Za-z]{2,}")
 _LONE_E = re.compile(r"(?<![A-Za-z0-9\\])e(?![A-Za-z])")
+# Four letters or more with a vowel other than a.
 _SPELLED_OUT = re.compile(r"[A-Za-z](?=[a-z]*[eiou])[a-z]{3,}")
+# "The indices are taken modulo n", in its usual wordings.
 _MODULO = re.compile(
     r"\(?\s*(?:\\text\s*\{)?[\s(]*(?:with |where )?(?:the )?indices (?:are )?(?:taken )?"
     r"(?:cyclic(?:ally)?\)?\s*\}?|mod(?:ulo)?\s*\}?\s*\$?[A-Za-z]\b\$?\)?\}?)\s*\)?"
@@ -85,13 +90,20 @@ _MODULO = re.compile(
 _BARE_ROOT = re.compile(r"√\s*[^\W_][A-Za-zΑ-ω]")
 _BARE_EXPONENT = re.compile(r"(?<![A-Za-z])e\^-?[A-Za-z0-9][A-Za-df-z]")
 _IN_SUBSCRIPT = re.compile(r"_\s*\{?\s*(?:\\rm\s*)?$")
+# So many characters before a word show whether it is a subscript.
 _LOOK_BACK = 12
+# Braces may be layout, and bars may close as well as open, so tokens overstate the nesting.
+_SURELY_TOO_DEEP = 4 * limits.NESTING
 
 
 def tokenize(
     text: str, source: str, apart: Collection[str], *, double_bars: bool = True
 ) -> list[Lexeme]:
-    """With ``double_bars``, ``||`` may be a norm; without, it is two absolute values."""
+    """The tokens of a text, ready for ``clauses`` and the grammar.
+
+    The letters in ``apart`` have their font in their name. With ``double_bars``, two bars in a row
+    may be a norm, and without, they are two absolute values.
+    """
     tokens = unwrap_lone_tokens(apply_fonts(_shallow(_scan(text, source)), apart))
     return split_digits(pair_bars(without_gaps(unbracket_conditions(tokens)), double_bars))
 
@@ -108,8 +120,7 @@ def _shallow(tokens: Iterable[Lexeme]) -> Iterator[Lexeme]:
     for token in tokens:
         depth = max(0, depth + BRACKETS.get(token.type, 0))
         waiting = waiting + 1 if token.type in ("BAR", "ROOT", "FRACTION", "WRAP", "SIDE") else 0
-        # Braces may be layout, and bars may close as well as open.
-        if max(depth, waiting) > 4 * limits.NESTING:
+        if max(depth, waiting) > _SURELY_TOO_DEEP:
             raise TooLargeError(f"nested more than {limits.NESTING} deep", token.place)
         yield token
 
@@ -149,7 +160,7 @@ def _scan(text: str, source: str) -> Iterator[Lexeme]:
 
 
 def _refuse_unclear_reach(text: str, source: str) -> None:
-    """LaTeX gives a root or a power one symbol. Who types no LaTeX may mean all that follows."""
+    """Refuses √xy and e^2x. LaTeX takes one symbol there, but who types so may mean more."""
     if match := _BARE_ROOT.search(text):
         message = "this root may cover one symbol or more; add brackets"
     elif not {"\\", "{"} & set(text) and (match := _BARE_EXPONENT.search(text)):
@@ -173,6 +184,7 @@ def _signed_set(name: str, sign: re.Match[str], place: Place) -> str:
 
 
 def _classify(kind: str, word: str, place: Place) -> list[Token]:
+    """The tokens for a piece of text of this kind. One whose type is "" is to be dropped."""
     if word.strip() in vocabulary.OUTSIDE:
         raise vocabulary.outside(vocabulary.OUTSIDE[word.strip()], place)
     if kind == "symbol":
@@ -210,6 +222,7 @@ def _classify(kind: str, word: str, place: Place) -> list[Token]:
 
 
 def _digits(number: str, place: Place) -> str:
+    """The text of a number, unless it is like 2e-1, which may be twice e less 1."""
     is_beside_e = re.fullmatch(r"\de-\d", number) and _LONE_E.search(place.text)
     if is_beside_e or re.fullmatch(r"[2-9]e[-+]1|\de\+\d", number):
         raise InputError("this may be a number or a multiple of e; write 10^k or add spaces", place)
@@ -217,6 +230,7 @@ def _digits(number: str, place: Place) -> str:
 
 
 def _symbol(character: str, place: Place) -> Token:
+    """The token for a single character. Raises InputError if it begins an English word."""
     if character in SYMBOLS:
         return SYMBOLS[character]
     if character.isascii() and character.isalpha():
@@ -231,13 +245,14 @@ def _symbol(character: str, place: Place) -> Token:
 
 
 def _is_word(letters: str) -> bool:
-    """A product such as abcde has its letters in order, or has no vowel."""
+    """Whether a run of letters is a word. A product has its letters in order, or has no vowel."""
     in_order = list(letters) == sorted(letters)
     is_known = letters in lexicon.ENGLISH or letters in ("KL", "TV")
     return is_known or (not in_order and bool(_SPELLED_OUT.fullmatch(letters)))
 
 
 def _is_subscript(place: Place) -> bool:
+    """Whether a subscript begins at this place."""
     return bool(_IN_SUBSCRIPT.search(place.text, max(0, place.offset - _LOOK_BACK), place.offset))
 
 

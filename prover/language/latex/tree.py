@@ -20,6 +20,8 @@ OperatorKind = Literal["sum", "prod", "max", "min", "E", "Var", "Cov", "Pr"]
 
 @dataclass(frozen=True)
 class _Node:
+    """A node knows its place in the text, and refuses to be nested too deep."""
+
     place: Place = field(compare=False, repr=False, kw_only=True)
     children: tuple["Tree", ...] = field(init=False, compare=False, repr=False)
     depth: int = field(init=False, compare=False, repr=False)
@@ -39,6 +41,7 @@ class _Node:
             pending.extend(reversed(node.children))
 
     def letters(self) -> list[str]:
+        """The names of all letters in it, in the order of the text."""
         return [node.name for node in self.walk() if isinstance(node, Letter)]
 
 
@@ -58,18 +61,26 @@ class Letter(_Node):
 
 @dataclass(frozen=True)
 class Mark(_Node):
+    """A sign with no value of its own, such as dots, a slash or a cup."""
+
     kind: MarkKind
 
 
 @dataclass(frozen=True)
 class NumberSet(_Node):
-    """real, positive, nonnegative, integers, naturals, counting (from 1), from_zero or empty."""
+    """A set of numbers, named real, positive, nonnegative, integers, naturals or empty.
+
+    It is "counting" for the whole numbers from 1, and "from_zero" for those from 0. With "naturals"
+    the author has not said which.
+    """
 
     name: str
 
 
 @dataclass(frozen=True)
 class Operator(_Node):
+    """A sign such as a sum's, with its limits but without its operand."""
+
     kind: OperatorKind
     below: "Tree | None" = None
     above: "Tree | None" = None
@@ -105,6 +116,8 @@ class Row(_Node):
 
 @dataclass(frozen=True)
 class Terms(_Node):
+    """A sum, whose negative terms are ``Negated``."""
+
     items: tuple["Tree", ...]
 
 
@@ -139,11 +152,15 @@ class Group(_Node):
 
 @dataclass(frozen=True)
 class Listing(_Node):
+    """Expressions with commas between them."""
+
     items: tuple["Tree", ...]
 
 
 @dataclass(frozen=True)
 class Chain(_Node):
+    r"""Relations within brackets or limits, as in ``\sum_{i < j}``."""
+
     formula: "Formula[Tree]"
 
 
@@ -207,7 +224,7 @@ def split_power(tree: Tree) -> tuple[Tree, Tree | None]:
 
 
 def argument(tree: Tree | None) -> Tree | None:
-    """What a letter before this item would be applied to."""
+    """The content of the round or square bracket that the tree is, under any power, or None."""
     return inside(split_power(tree)[0], "()", "[]") if tree else None
 
 
@@ -216,12 +233,12 @@ def listed(tree: Tree) -> tuple[Tree, ...]:
 
 
 def name_of(tree: Tree | None) -> str:
-    """The name of a letter, and otherwise nothing."""
+    """The name of a letter, and otherwise ""."""
     return tree.name if isinstance(tree, Letter) else ""
 
 
 def label(tree: Tree) -> str:
-    """The text of a subscript that is only letters and digits, such as TV, and else nothing."""
+    """The text of a subscript that is only letters and digits, such as TV, and otherwise ""."""
     tree = unbraced(tree)
     if isinstance(tree, Row):
         parts = [label(item) for item in tree.items]
@@ -239,13 +256,14 @@ def label(tree: Tree) -> str:
 
 
 def labelled(tree: Tree) -> str:
-    """The name of a letter or of a letter with a label, such as p_1, and otherwise nothing."""
+    """The name of a letter or of a letter with a label, such as p_1, and otherwise ""."""
     if isinstance(tree, Sub) and name_of(tree.base) and label(tree.script):
         return f"{name_of(tree.base)}_{label(tree.script)}"
     return name_of(tree)
 
 
 def item_kind(tree: Tree) -> ItemKind:
+    """What an item of a list is, for ``parsing.separate``."""
     if is_dots(tree):
         return "dots"
     if isinstance(tree, Sub) and name_of(tree.base):

@@ -72,6 +72,7 @@ def is_ones(tree: Tree) -> bool:
 
 
 def _is_dot_product(done: list[Tree], item: Tree, pending: list[Tree], survey: Survey) -> bool:
+    """Whether the item is a dot between two vectors. ``pending`` has the next item last."""
     if not (is_mark(item, "dot") and done and pending):
         return False
     is_entry = bool(name_of(pending[-1]) and pending[:-1] and argument(pending[-2]))
@@ -80,7 +81,7 @@ def _is_dot_product(done: list[Tree], item: Tree, pending: list[Tree], survey: S
 
 
 def _transposed(item: Tree, pending: list[Tree], survey: Survey) -> Tree | None:
-    """The x of x^T, if a vector follows it."""
+    """The x of x^T if a vector follows it, and else None. A dot between them is removed."""
     if not isinstance(item, Sup) or not (
         name_of(item.script) == "T" or is_mark(item.script, "top")
     ):
@@ -89,7 +90,8 @@ def _transposed(item: Tree, pending: list[Tree], survey: Survey) -> Tree | None:
     if is_power and not is_vector(item.base, survey.likely_vectors, survey):
         return None
     has_dot = bool(pending) and is_mark(pending[-1], "dot")
-    if len(pending) <= has_dot or not (_is_factor(item.base) and _is_factor(pending[-1 - has_dot])):
+    rest = pending[-2:-1] if has_dot else pending[-1:]
+    if not (rest and _is_factor(item.base) and _is_factor(rest[0])):
         return None
     if has_dot:
         pending.pop()

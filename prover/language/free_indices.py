@@ -1,0 +1,116 @@
+"""Puts each relation under the indices that are free in it: x_i <= 1 is said of every i."""
+
+from collections.abc import Set
+from dataclasses import replace
+
+from prover.errors import InputError, Place
+from prover.kernel.terms import ALL, Entry, Reduce, Var
+from prover.language import build, letters
+from prover.language.draft import Draft
+from prover.language.letters import FIRST, LAST, UNNAMED, Binder, Clause, numbers_in
+
+
+def quantify(draft: Draft, fixed: Set[str], indices: Set[str]) -> None:
+    """Gives each clause its free indices, with their ranges if a quantifier gives those.
+
+    The ``fixed`` letters stand for one position. The ``indices`` are known to run over positions.
+    """
+    clauses, claims = draft.clauses, len(draft.claim)
+    free = [_free_indices(draft, clause, fixed, indices) for clause in clauses]
+    in_claim = {x for found in free[:claims] for x in found}
+    for clause, found in zip(draft.hypotheses, free[claims:], strict=True):
+        if in_claim.intersection(found) and (len(found) > 1 or _singles_out(clause, found[0])):
+            message = f"this may be said of every {found[0]}, or of the {found[0]} in the claim"
+            advice = f"; write 'for all {found[0]}', or assume '{found[0]} whole'"
+            raise InputError(message + advice, clause.relation.left.place)
+    for over in draft.quantifiers:
+        users = [k for k, found in enumerate(free) if any(x in found for x, _ in over)]
+        if not (users or over[0][0] == UNNAMED or is_whole_range(over)):
+            raise unused(over, None)
+        if len(users) > 1 and not is_whole_range(over):
+            message = f"write the condition on {over[0][0]} in the hypothesis that it is for"
+            raise InputError(message, clauses[users[-1]].relation.left.place)
+        for k in users:
+            clauses[k] = under(clauses[k], over, set(free[k]))
+    for k, found in enumerate(free):
+        rest = tuple((x, ALL) for x in found if not letters.is_bound(x, clauses[k].over))
+        clauses[k] = replace(clauses[k], over=rest + clauses[k].over)
+    draft.claim, draft.hypotheses = clauses[:claims], clauses[claims:]
+
+
+def in_subscripts(clause: Clause, own: str) -> dict[str, Entry]:
+    """The free letters in subscripts, each with an entry that has it."""
+    return {
+        letter: node
+        for node, around in clause.scoped(own)
+        if isinstance(node, Entry)
+        for letter in node.index.names()
+        if not letters.is_bound(letter, around)
+    }
+
+
+def _free_indices(draft: Draft, clause: Clause, fixed: Set[str], indices: Set[str]) -> list[str]:
+    """The clause's free indices: those in its subscripts, and then those that stand as numbers."""
+    found = [x for x in in_subscripts(clause, draft.index) if x not in fixed]
+    in_ranges = {
+        x
+        for node in clause.walk()
+        if isinstance(node, Reduce) and node.range.condition
+        for x in node.range.condition.names()
+    }
+    quantified = (x for over in draft.quantifiers for x, _ in over)
+    if bare := {draft.index, *quantified, *(in_ranges & indices)} - {"", *found}:
+        found += sorted(bare & numbers_in(clause, draft.index))
+    _refuse_bound_in_pair(clause, draft.index)
+    return found
+
+
+def under(clause: Clause, over: tuple[Binder, ...], free: set[str]) -> Clause:
+    """The clause under those indices of ``over`` that its ``free`` letters need."""
+    needed, kept = set(free), []
+    for letter, span in reversed(over):
+        if letter in needed:
+            kept.append((letter, span))
+            limits_ = (*(span.ends or ()), span.condition or build.number(1))
+            needed.update(*map(letters.free_letters, limits_))
+    return replace(clause, over=(*reversed(kept), *clause.over))
+
+
+def is_whole_range(over: tuple[Binder, ...]) -> bool:
+    """Whether it is like i = 1..n or i in S, so that it leaves no index out."""
+    for _, span in over:
+        first, last = span.ends or (FIRST, LAST)
+        is_from_one = (first == FIRST or build.literal(first) == 1) and not last.args
+        if not (
+            isinstance(span.condition, Entry | None) and (is_from_one or build.literal(first) == 0)
+        ):
+            return False
+    return True
+
+
+def unused(over: tuple[Binder, ...], place: Place | None) -> InputError:
+    """The error for a quantifier whose index no relation has."""
+    message = f"no relation has a free {over[0][0]}; for a sum, write this condition below it"
+    return InputError(message, place)
+
+
+def _singles_out(clause: Clause, letter: str) -> bool:
+    """Whether it compares an entry with the others, as x_k = max(x) does."""
+    nodes = list(clause.scoped())
+    own = {x.name for x, _ in nodes if isinstance(x, Entry) and x.index == Var(letter)}
+    summed = {x.name for x, around in nodes if isinstance(x, Entry | Var) and around}
+    return any(
+        isinstance(side, Entry) and side.name in own & summed for side in clause.relation.sides
+    )
+
+
+def _refuse_bound_in_pair(clause: Clause, own: str) -> None:
+    r"""Refuses \sum_{j \ne i} beside a free i: the sum may run over both letters, or only j."""
+    for node in clause.walk():
+        if isinstance(node, Reduce) and isinstance(inner := node.body, Reduce):
+            if node.place and node.place == inner.place and inner.range.condition:
+                for letter in {node.letter, inner.letter} & letters.free_in(clause) - {own}:
+                    message = f"this may run over {letter} too, or take it from outside; "
+                    raise InputError(
+                        message + "write the index first, as in j: j \\ne i", node.place
+                    )
