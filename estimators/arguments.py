@@ -1,4 +1,4 @@
-"""Checks of arguments that several functions share."""
+"""Checks of arguments that several functions share. Each returns the value or raises InputError."""
 
 import math
 import numbers
@@ -63,13 +63,14 @@ def an_alphabet_size(k: float, sample: Sample) -> int:
 
 
 def a_gap(value: float, name: str, *, or_one: bool = False) -> float:
+    """A fraction that is large enough to serve as a distance between two hypotheses."""
     if a_fraction(value, name, or_one=or_one) < _LEAST_DISTANCE:
         raise InputError(f"{name} must be at least {_LEAST_DISTANCE:g}, not {value!r}")
     return float(value)
 
 
 def a_distance(tv: float | None, l1: float | None) -> float:
-    """In total variation, which is half of l1."""
+    """The total variation distance, from exactly one of ``tv`` and ``l1``, which is twice it."""
     if tv is not None and l1 is None:
         return a_gap(tv, "tv", or_one=True)
     if l1 is not None and tv is None:

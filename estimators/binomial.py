@@ -1,4 +1,4 @@
-"""How far a count is from its mean, and its tail, in forms that keep their digits at 1e15."""
+"""Binomial and Poisson divergences and tails, in forms that keep their digits at 1e15 draws."""
 
 import math
 
@@ -30,7 +30,7 @@ def divergence(counts: ArrayLike, trials: ArrayLike, chances: ArrayLike) -> Floa
 
 
 def binomial_pvalue(counts: ArrayLike, trials: ArrayLike, chances: ArrayLike) -> Floats:
-    """Twice the smaller tail. It is exact, or for huge counts a bound from above."""
+    """The two-sided p-value of each count: twice its smaller tail, or if huge a bound on that."""
     x, n, p = np.broadcast_arrays(counts, trials, np.minimum(chances, 1.0))
     tail, huge = np.ones(x.shape), n * p * (1 - p) > _NEARLY_NORMAL
     above, below = ~huge & (x > n * p), ~huge & (x < n * p)
@@ -43,8 +43,15 @@ def binomial_pvalue(counts: ArrayLike, trials: ArrayLike, chances: ArrayLike) ->
     return np.asarray(np.clip(2 * tail, LEAST_PVALUE, 1))
 
 
+def upper_tail(least: float, trials: float, chance: float) -> float:
+    """The chance that a binomial count is at least ``least``."""
+    if not 0 < least <= trials:
+        return 1.0 if least <= 0 else 0.0
+    return float(special.betainc(least, trials - least + 1, chance))
+
+
 def upper_bound(count: float, trials: float, tail: float) -> float:
-    """Clopper and Pearson's: the chance at which a count this low has the probability ``tail``."""
+    """Clopper and Pearson's bound: the chance that makes so low a count as rare as ``tail``."""
     if count >= trials:
         return 1.0
     share = (count + 1) / trials

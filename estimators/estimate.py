@@ -1,6 +1,6 @@
 """A number with an interval."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from estimators.arguments import a_fraction
@@ -54,5 +54,9 @@ class Estimate(Tabular):
 def estimates_table(estimates: list[Estimate], level: float = 0.95, caption: str = "") -> Table:
     rows = [(estimate.name, estimate.value, *estimate.interval(level)) for estimate in estimates]
     reasons = dict.fromkeys(note for estimate in estimates for note in estimate.notes)
-    note = "\n".join([f"Low and high are the ends of a {100 * level:g}% interval.", *reasons])
-    return Table(("quantity", "estimate", "low", "high"), rows, caption, note)
+    return Table(("quantity", "estimate", "low", "high"), rows, caption, footnote(level, reasons))
+
+
+def footnote(level: float, notes: Iterable[str]) -> str:
+    """The note under a table of intervals: their level, and any reasons why they are wide."""
+    return "\n".join([f"Low and high are the ends of a {100 * level:g}% interval.", *notes])

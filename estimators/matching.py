@@ -1,4 +1,4 @@
-"""Which labels of one side stand for which of the other."""
+"""Matches the labels of two samples, or of a sample and a reference, that are spelled apart."""
 
 import math
 import re
@@ -48,7 +48,7 @@ def by_value(counts: Mapping[Any, int], known: Set[Hashable]) -> Mapping[Any, in
 
 
 def look_alike(ours: Iterable[Hashable], theirs: Iterable[Hashable]) -> tuple[Any, Any] | None:
-    """Two labels that differ only in case, spaces or the way a number is written."""
+    """A label of each side that differ only in case, spaces or a number's form, or None."""
     loose = {_loosely(label): label for label in theirs}
     return next(((x, loose[key]) for x in ours if (key := _loosely(x)) in loose), None)
 
@@ -56,7 +56,7 @@ def look_alike(ours: Iterable[Hashable], theirs: Iterable[Hashable]) -> tuple[An
 def _renamed(
     counts: Mapping[Any, int], known: Set[Hashable], key: Callable[[Hashable], Hashable]
 ) -> Mapping[Any, int]:
-    """Pairs the unmatched labels by a key, where it is not None and leaves no doubt."""
+    """The counts, with each unmatched label renamed to the one known label that has its key."""
     ours = _by_key((label for label in counts if label not in known), key)
     if not ours:
         return counts
@@ -66,6 +66,7 @@ def _renamed(
 
 
 def _by_key(labels: Iterable[Hashable], key: Callable[[Hashable], Hashable]) -> dict[Any, Any]:
+    """The labels by their keys, without the key None and without any key that two share."""
     found: dict[Hashable, Hashable] = {}
     doubtful: set[Hashable] = {None}
     for label in labels:
@@ -76,7 +77,7 @@ def _by_key(labels: Iterable[Hashable], key: Callable[[Hashable], Hashable]) -> 
 
 
 def _number(label: Hashable) -> int | float | None:
-    """A whole number keeps every digit, since it may be an identifier."""
+    """The number that a label spells, or None. A whole one may be an id, so it stays exact."""
     if type(label) is int:
         return label
     if not _NUMBER.fullmatch(text := str(label)) or not math.isfinite(float(text)):

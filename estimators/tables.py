@@ -7,12 +7,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+# How a cell begins that a spreadsheet would run, unless it is a plain number.
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows under a header, with a ``caption`` above and a ``note`` below."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
     caption: str = ""
@@ -68,6 +71,7 @@ class Tabular:
 
 
 def shown(cell: object) -> str:
+    """A cell's text for a reader: a number rounded, and a label on one line."""
     if isinstance(cell, float):
         return f"{cell:,.0f}" if 1e4 <= abs(cell) < 1e15 else f"{cell:.5g}"
     if isinstance(cell, int) and not isinstance(cell, bool):
@@ -75,8 +79,14 @@ def shown(cell: object) -> str:
     return "" if cell is None else printable(str(cell)).replace("\n", "\\n")
 
 
+def counted(number: float, noun: str) -> str:
+    """A whole number of things in words, as "1 draw" or "1,200 draws"."""
+    digits = f"{number:,}" if isinstance(number, int) else f"{number:,.0f}"
+    return f"{digits} {noun}" if number == 1 else f"{digits} {noun}s"
+
+
 def printable(text: str) -> str:
-    """Control characters are spelled out, so that a label can't steer the terminal."""
+    """The text with control characters spelled out, so that a label can't steer the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
@@ -85,6 +95,6 @@ def _html(text: str) -> str:
 
 
 def _inert(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running a label as a formula."""
+    """The cell for CSV, after an apostrophe if a spreadsheet would run it as a formula."""
     risky = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
     return f"'{cell}" if risky else cell

@@ -48,17 +48,24 @@ class Step:
 
 
 def as_words(prose: str) -> str:
-    """Without the marks that only the writer needs."""
+    """The prose without the marks that only the writer needs."""
     return _REFERENCE.sub(r'"\1"', prose.replace("@", "").removeprefix("$ "))
 
 
 class Writer:
+    """Writes steps into a report, numbering their lemmas and their claims."""
+
     def __init__(self, title: str, steps: Sequence[Step]) -> None:
         self.report, self.steps, self.claims = Report(title, sequences=Step.sequences), steps, 0
         numbered = enumerate((step for step in steps if step.kind), 1)
         self.names = {step.title: f"{step.kind} #{k}" for k, step in numbered}
 
     def write(self, summary: Sequence[str], verdict: str, proofs: bool, complete: bool) -> Report:
+        """The report: the summary after the verdict, the steps, and some claims in full.
+
+        Those are the claims that fail, all inequalities with ``proofs``, and those of terse steps
+        if it is to be ``complete``.
+        """
         self._items(summary, verdict)
         if self.steps:
             self.report.paragraph(_LEGEND, "What is checked.")
@@ -102,7 +109,7 @@ class Writer:
 
 
 def _with_constant(result: Result) -> str:
-    """A proved ``<~`` with the constant that the kernel checked it for."""
+    """The result's statement, with a proved ``<~`` as ``<=`` and the constant that was checked."""
     if result.constant is None:
         return result.statement
     small, big = result.statement.split(" <~ ")

@@ -12,6 +12,7 @@ from estimators.analysis.from_sympy import from_sympy
 from estimators.analysis.symbols import HIGHEST_DEGREE, X, Y, is_aggregate, is_indicator, plain
 from prover import InputError, TooLargeError, to_sympy
 
+# The variance squares the statistic, so a longer one would take too long.
 _MOST_TERMS = 300
 _EXAMPLE = "((X - m*p)^2 - X) / p^(2/3)"
 
@@ -29,9 +30,9 @@ Combination = dict[tuple[Basic, ...], sympy.Expr]
 
 
 def read_cell(statistic: object, constants: Collection[str] = ()) -> sympy.Expr:
-    """With a positive symbol for each letter. A sum around the whole is dropped.
+    """One cell's share of the statistic, with a positive symbol for each letter.
 
-    If Y is among the ``constants``, it is no count.
+    A sum around the whole is dropped. If Y is among the ``constants``, it is no count.
     """
     if isinstance(statistic, str):
         cell = to_sympy(statistic, sequences=("X", "Y", "p"), source="the statistic")
@@ -45,8 +46,8 @@ def read_cell(statistic: object, constants: Collection[str] = ()) -> sympy.Expr:
     if isinstance(summed, AppliedUndef) and str(summed.func) == "sum":
         cell = factor * summed.args[0]
     require_finite(cell, "the statistic")
-    known = {"q", "Delta", *["p"] * cell.has(Y)}
-    if secret := sorted({symbol.name for symbol in cell.free_symbols} & known):
+    unknown = {"q", "Delta", "p"} if cell.has(Y) else {"q", "Delta"}
+    if secret := sorted({symbol.name for symbol in cell.free_symbols} & unknown):
         raise InputError(f"the statistic can't use {secret[0]}, which the tester does not know")
     return cell
 
@@ -66,6 +67,7 @@ class StandIns:
         return self._symbols.setdefault(content, sympy.Dummy(positive=True))
 
     def hide(self, expr: sympy.Expr) -> sympy.Expr:
+        """The expression with a symbol for each such part that has no count in it."""
         if expr.has(X, Y):
             return (
                 expr if expr.is_Function or expr.is_Atom else expr.func(*map(self.hide, expr.args))
@@ -81,7 +83,7 @@ class StandIns:
 
 
 def check_cell(cell: sympy.Expr) -> None:
-    """It must be a small polynomial in the counts and in their comparisons with numbers."""
+    """Refuses all but a small polynomial in the counts and in their comparisons with numbers."""
     indicators = [x for x in cell.find(is_indicator) if x.has(X, Y)]
     for indicator in indicators:
         sides = indicator.args
@@ -118,6 +120,7 @@ def _size(expr: sympy.Expr) -> int:
 
 
 def combination(cell: sympy.Expr, counts: tuple[sympy.Symbol, ...]) -> Combination:
+    """The cell as a sum of products of basic functions of the ``counts``."""
     if not counts:
         return {(): expanded} if (expanded := sympy.expand(cell)) != 0 else {}
     return {
@@ -128,7 +131,10 @@ def combination(cell: sympy.Expr, counts: tuple[sympy.Symbol, ...]) -> Combinati
 
 
 def _in_one_count(cell: sympy.Expr, count: sympy.Symbol) -> Iterator[tuple[Basic, sympy.Expr]]:
-    """The polynomial that it is for large counts, and the corrections at small ones."""
+    """The basic functions of one count in the cell, with their coefficients.
+
+    They are those of the polynomial that it is for large counts, and corrections at small ones.
+    """
     indicators = [x for x in cell.find(is_indicator) if x.has(count)]
 
     def where(k: int) -> sympy.Expr:

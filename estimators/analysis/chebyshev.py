@@ -9,6 +9,7 @@ from estimators.analysis import timing
 from estimators.analysis.appendix import Item, Step
 from estimators.analysis.symbols import number, plain
 from estimators.analysis.timing import prove
+from estimators.testing.two_thirds import SPARE_DEVIATIONS
 from prover import Result, solve
 
 CHEBYSHEV = "Chebyshev's inequality"
@@ -16,12 +17,12 @@ FIXED_SIZE = "A Poisson sample from a fixed one"
 # Of the error of 1/3, this much is kept for each sample that may run short of draws.
 RUNNING_SHORT = Fraction(1, 100)
 ERROR = Fraction(1, 3) - RUNNING_SHORT
-SPARE_DEVIATIONS = 10
 _CENTRED = ["Z real", "r, t scalar", "r, t > 0", "E(Z) == 0", "E(Z^2) <= r*t^2"]
 _PREMISE = "Let `Z` have mean 0 and variance at most `r*t^2`, where `r` and `t` are positive. Then"
 
 
 def two_sided_step() -> Step:
+    """The lemma that is Chebyshev's inequality."""
     content: list[Item] = [
         "Where `abs(Z) >= t` we have `Z^2/t^2 >= 1`. So",
         prove("Pr(abs(Z) >= t) <= E(Z^2)/t^2 <= r", _CENTRED),
@@ -30,7 +31,7 @@ def two_sided_step() -> Step:
 
 
 def one_sided_step() -> Step:
-    """Cantelli's form. A tester errs in one direction only, so it may have a larger variance."""
+    """That lemma with Cantelli's form, which allows a one-sided tester a larger variance."""
     content: list[Item] = [
         "For the first bound, `Z^2 >= t^2` wherever `abs(Z) >= t`. For the second, which is "
         "Cantelli's, `(Z + r*t)^2 >= (t + r*t)^2` wherever `Z >= t`. Taking expectations,",
@@ -49,6 +50,7 @@ def ratio_for(error: Fraction) -> Fraction:
 
 
 def poisson_step(sizes: Sequence[str] = ("m",)) -> Step:
+    """The step that says how the samples, with these mean sizes, are drawn."""
     prose = (
         f"Draw a Poisson number of samples from `@q`, with mean `{sizes[0]}`. The counts `X` are "
         f"then independent Poisson variables with means `{_times(sizes[0], 'q')}`."
@@ -66,6 +68,7 @@ def _times(size: str, letter: str) -> str:
 
 
 def fixed_size_step() -> Step:
+    """The lemma that a slightly larger sample of fixed size yields a Poisson one."""
     spare = f"{SPARE_DEVIATIONS}*sqrt(m)"
     statement = [
         f"From `m + {spare}` draws one can take a Poisson sample with mean `m`, except with "
@@ -80,21 +83,18 @@ def fixed_size_step() -> Step:
 
 
 def least_constant(claim: str, unit: str, assume: Sequence[str] = ()) -> int | None:
-    """The least whole c, to within 1%, for which m >= c * unit makes the claim true."""
+    """The least whole c, to within 1%, for which m >= c * unit makes the claim true, or None."""
     solution = solve(claim, "m", assume, timeout=timing.allowance())
-    timing.allowance()
+    timing.check()
     bounds = [number(x.removeprefix("m >= ")) for x in solution.conditions if x.startswith("m >= ")]
-    if (
-        solution.verdict == "none"
-        or solution.proof is None
-        or len(bounds) < len(solution.conditions)
-    ):
+    is_solved = solution.verdict != "none" and solution.proof is not None
+    if not is_solved or len(bounds) < len(solution.conditions):
         return None
     ratios = [sympy.simplify(bound / number(unit)) for bound in bounds]
     return int(sympy.ceiling(max(ratios, default=1))) if all(x.is_number for x in ratios) else None
 
 
 def under_size(claim: str, unit: str, assume: Sequence[str] = ()) -> tuple[int, Result]:
-    """That constant, and the verdict on the claim with it. If there is none, 1 shows the fault."""
+    """The ``least_constant``, or 1 if there is none, and the verdict on the claim with it."""
     constant = least_constant(claim, unit, assume) or 1
     return constant, prove(claim, [f"m >= {constant} * {unit}", *assume])

@@ -18,6 +18,7 @@ from estimators.analysis.symbols import m, n, number, p, plain
 from estimators.analysis.terms import total
 from estimators.analysis.timing import prove
 from estimators.analysis.variance import moments_step
+from estimators.testing.two_thirds import SPARE_DEVIATIONS
 
 _TITLE = "The closeness tester"
 _STATISTIC = "(X - Y)^2 - X - Y"
@@ -52,7 +53,7 @@ def _analysis() -> Analysis:
         for kappa, unit in _REGIMES
     ]
     bounds = [f"{c} * {unit}" for (c, _), (_, unit) in zip(regimes, _REGIMES, strict=True)]
-    size, draws = f"max({', '.join(bounds)})", f"2*m + {chebyshev.SPARE_DEVIATIONS}*sqrt(m)"
+    size, draws = f"max({', '.join(bounds)})", f"2*m + {SPARE_DEVIATIONS}*sqrt(m)"
     statement = [
         "Let `@p` and `@q` be distributions on `n` cells, and",
         f"$ m >= {size}",

@@ -18,7 +18,10 @@ ON_MEDIUM_CELLS = (
 
 
 def distance_step() -> Step:
-    """Exercise 1.6 of the chapter, which has eps/8 where this has eps/4."""
+    """The lemma that a far q differs on the small or the medium cells.
+
+    It is Exercise 1.6 of the chapter, which has eps/8 where this has eps/4.
+    """
     small, excess = "sum(abs(p - q))", "sum(p - q)"
     roles = ["p, q sequence", "p, q >= 0", "eps scalar"]
     numbers = ["A, d scalar", "A >= 0", "d real"]
@@ -45,6 +48,7 @@ def distance_step() -> Step:
 
 
 def lightest_step() -> Step:
+    """The lemma that bounds the least probability of a medium cell from below."""
     given = ["p sequence", "p >= 0", "a, b, N, eps scalar", "b >= 0", "p <= a", "norm(p, 2/3) <= N"]
     given += ["sum(p) + b >= eps/8", "b <= eps/16"]
     statement = ["If `a` is the least probability in `M`, then `a^(1/3) * N^(2/3) >= eps/16`."]
@@ -58,7 +62,10 @@ def lightest_step() -> Step:
 
 
 def tail_step(null_error: Fraction) -> tuple[int, Step]:
-    """The c with which m >= c/eps serves the second test, if it may err so often under p."""
+    """The c with which m >= c/eps serves the second test, and the lemma that shows it.
+
+    Under p the test may err with the chance ``null_error``.
+    """
     cases = [
         ("lambda <= eps*m/8", "lambda + eps*m/16 <= 3/16*eps*m", "eps*m/16", null_error),
         ("lambda >= eps*m/4", "3/16*eps*m <= lambda - lambda/4", "lambda/4", ERROR),

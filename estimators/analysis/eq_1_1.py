@@ -29,6 +29,7 @@ _CELLS = ["p > 0", "Delta real"]
 
 
 def remarks(moments: Moments) -> list[Step]:
+    """The remarks that refute Eq. 1.1 as printed, and prove its corrected form."""
     return [_printed_form(moments), _corrected_form(moments)]
 
 
@@ -54,7 +55,7 @@ def _printed_form(moments: Moments) -> Step:
 
 
 def _corrected_form(moments: Moments) -> Step:
-    """The variance over the squared gap, with 1/m replaced by its bounds."""
+    """The remark that bounds the variance by the squared gap, with 1/m replaced by its bounds."""
     (gap,) = moments.gap
     unit, square = 2 * gap.scale**2, f"{gap.unscaled().text()}^2"
     terms = [_without_m(term, unit, square) for term in moments.variance]

@@ -9,7 +9,7 @@ _FUNCTIONS = (sympy.Abs, sympy.Max, sympy.Min, sympy.log, sympy.exp)
 
 
 def from_sympy(expr: sympy.Basic) -> sympy.Basic:
-    """With a positive symbol for each letter, as ``to_sympy`` gives for text.
+    """The expression with a positive symbol for each letter, as ``to_sympy`` gives for text.
 
     A relation gets real symbols, since with positive ones sqrt(Delta^2) would become Delta.
     """
@@ -59,7 +59,7 @@ def _converted(expr: sympy.Basic, domain: dict[str, bool]) -> sympy.Basic:
 
 
 def _cases(expr: sympy.Piecewise, domain: dict[str, bool]) -> sympy.Expr:
-    """As a sum with indicators, which are functions named for their relations."""
+    """A Piecewise as a sum with indicators, which are functions named for their relations."""
     *cases, (last, otherwise) = expr.args
     if otherwise != sympy.true or not all(x.cond.is_Relational for x in cases):
         raise InputError(

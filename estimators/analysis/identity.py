@@ -1,6 +1,5 @@
 """The analysis of Algorithm 1.4, from its statistic to a sample size with explicit constants."""
 
-import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -17,7 +16,8 @@ from estimators.analysis.setting import Setting
 from estimators.analysis.symbols import Y, number, plain
 from estimators.analysis.terms import raised, total
 from estimators.analysis.variance import Gap, NoGapError, failure_of, moments_step, signed_gap
-from estimators.testing.two_thirds import STATISTIC, trimmed_norm
+from estimators.testing import two_thirds
+from estimators.testing.two_thirds import SPARE_DEVIATIONS, STATISTIC
 from prover import InputError, Result
 
 _TITLE = "The 2/3-norm identity tester"
@@ -39,7 +39,7 @@ _WAYPOINTS = [
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class IdentityAnalysis(Analysis):
-    """If proved, m = max(tail_constant / eps, norm_constant * N / eps^2) suffices."""
+    """If proved, a mean of m = max(tail_constant / eps, norm_constant * N / eps^2) suffices."""
 
     tail_constant: int | None = None
     norm_constant: int | None = None
@@ -50,13 +50,11 @@ class IdentityAnalysis(Analysis):
             raise ValueError("this analysis did not reach a sample size")
         if not 0 < l1 <= 2:
             raise InputError(f"expected an l1 distance above 0 and at most 2, not {l1}")
-        norm = trimmed_norm(p, l1 / 16)
-        return math.ceil(max(self.tail_constant / l1, self.norm_constant * norm / l1**2))
+        return two_thirds.mean_sample_size(p, l1, self.tail_constant, self.norm_constant)
 
     def sample_size(self, p: ArrayLike, *, l1: float) -> int:
         """The fixed number of draws from which that Poisson sample can be taken."""
-        mean = self.mean_sample_size(p, l1=l1)
-        return math.ceil(mean + chebyshev.SPARE_DEVIATIONS * math.sqrt(mean))
+        return two_thirds.with_spare_draws(self.mean_sample_size(p, l1=l1))
 
 
 def analyze_identity(
@@ -68,7 +66,7 @@ def analyze_identity(
     """
     cell = read_cell(statistic)
     if others := sorted({x.name for x in cell.free_symbols} - {"X", "m", "n", "p"}):
-        hint = "; analyze takes two samples" * cell.has(Y)
+        hint = "; analyze takes two samples" if cell.has(Y) else ""
         raise InputError(f"the identity tester's statistic can't use {others[0]}{hint}")
     return within(timeout, lambda: _analysis(cell), IdentityAnalysis, _TITLE)
 
@@ -127,17 +125,19 @@ def _analysis(cell: sympy.Expr) -> IdentityAnalysis:
 
 
 def _threshold(moments: Moments, is_chapters: bool) -> str:
+    """The first test's threshold in plain syntax."""
     if is_chapters:
         return "4 * m * norm(p, 2/3)^(1/3)"
     return f"sqrt({1 / _NULL_RATIO} * ({total(moments.null_variance)}))"
 
 
 def _null_decay(moments: Moments, gap: Gap) -> sympy.Expr:
+    """The power of m by which the null's standard deviation falls against the gap."""
     return gap.degree - max((x.degree for x in moments.null_variance), default=0) / sympy.S(2)
 
 
 def _bounds(moments: Moments, gap: Gap, setting: Setting) -> list[Bound]:
-    """Each term that can be positive, against the power of u that has its degree in m."""
+    """A bound for each term that can be positive: G^2 times u to the power of its decay."""
     decays = {x.text(): 2 * gap.degree - x.degree for x in moments.variance if x.sign >= 0}
     return [
         Bound(term, setting.claim(f"{term} <~ {raised('u', decay)} * G^2"), decay)
@@ -146,6 +146,7 @@ def _bounds(moments: Moments, gap: Gap, setting: Setting) -> list[Bound]:
 
 
 def _in_u(bounds: list[Bound]) -> sympy.Expr:
+    """The sum of the bounds over G^2, as a polynomial in u."""
     return sympy.Add(*(number(x.constant) * number("u") ** x.decay for x in bounds))
 
 
@@ -210,6 +211,10 @@ def _variance_step(
 def _first_test_step(
     noise: sympy.Expr, level: sympy.Expr, threshold: str, moments: Moments
 ) -> tuple[int, Step]:
+    """The c with which m >= c * N/eps^2 serves the first test, and the lemma that shows it.
+
+    ``noise`` bounds the variance over G^2, and ``level`` the threshold over G, both in u.
+    """
     ratio = chebyshev.ratio_for(ERROR)
     claim = f"{plain(noise)} <= {ratio} * (1 - {plain(level)})^2"
     # In units of N/eps^2, the sample size is 1/u.
@@ -242,7 +247,7 @@ def _theorem(size: str) -> Step:
         f"$ m >= {size}",
         "the tester tells `@q` = `@p` from distributions at least `eps` away in the 1-norm, and "
         f"errs with probability at most `{ERROR}`. With "
-        f"`m + {chebyshev.SPARE_DEVIATIONS}*sqrt(m)` draws it errs with probability at most `1/3`.",
+        f"`m + {SPARE_DEVIATIONS}*sqrt(m)` draws it errs with probability at most `1/3`.",
     ]
     content: list[Item] = [
         f"If `@q` is `@p`, then by {{{{{cut.TAIL}}}}} and {{{{{_FIRST_TEST}}}}} some test rejects "

@@ -72,6 +72,7 @@ def _analysis() -> Analysis:
 
 
 def _theorem(bound: str) -> tuple[str, Step]:
+    """The sample size for a given error and confidence, and the theorem that proves it."""
     claims = [f"{bound} / 2 <= eps/2", "exp(-2*m*(eps/2)^2) <= delta"]
     given = ["n, eps, delta scalar", "eps > 0"]
     solutions = [solve(claim, "m", given, timeout=timing.allowance()) for claim in claims]

@@ -32,6 +32,7 @@ def mirrored_refutation(statement: str, setting: Setting) -> Result | None:
 
 
 def _halves(count: str, values: dict[str, str]) -> list[dict[str, object]]:
+    """A block of a family as two of half its size, with opposite Delta."""
     mirror = {**values, "Delta": f"-({values['Delta']})"}
     if "q" in values:
         mirror["q"] = f"({values['p']}) + ({values['Delta']})"

@@ -37,7 +37,7 @@ from estimators.analysis.terms import Term, split
 
 @dataclass(frozen=True)
 class Sampling:
-    """X counts ``sizes[0]`` draws from q, and Y counts ``sizes[1]`` draws from p.
+    """How the samples are drawn: X counts ``sizes[0]`` draws from q, and Y ``sizes[1]`` from p.
 
     Those are the means of Poisson numbers unless ``is_fixed``. ``is_uniform`` puts 1/n for p.
     """
@@ -52,12 +52,15 @@ class Sampling:
 
     @property
     def letters(self) -> list[sympy.Symbol]:
+        """The letters in the sizes, other than n."""
         return sorted({x for size in self.sizes for x in size.free_symbols} - {n}, key=str)
 
 
 @dataclass(frozen=True)
 class Moments:
-    """The ``gap`` is the mean less ``null_mean``. A sample has at least ``least_size`` draws.
+    """A statistic's mean and variance, under the truth q and under the null, as lists of terms.
+
+    The ``gap`` is the mean less ``null_mean``. A sample has at least ``least_size`` draws.
 
     With two samples, the null is that both come from the mixture of p and q that weights each by
     the size of the other's sample. That leaves the noise of X/m1 - Y/m2 as it is.
@@ -75,6 +78,7 @@ class Moments:
 
 
 def moments_of(statistic: sympy.Expr, sampling: Sampling) -> Moments:
+    """The moments of the sum over the cells of ``statistic``, which is one cell's share."""
     check_cell(statistic)
     cells = _Cells(statistic, sampling)
     truth = q if cells.has_points else cells.null - DELTA
@@ -105,6 +109,8 @@ def moments_of(statistic: sympy.Expr, sampling: Sampling) -> Moments:
 
 
 class _Cells:
+    """A cell's share and its square in basic functions, and the sums of their expectations."""
+
     def __init__(self, statistic: sympy.Expr, sampling: Sampling) -> None:
         self.sampling, self.stand_ins = sampling, StandIns()
         self.null = 1 / n if sampling.is_uniform else p
@@ -114,7 +120,8 @@ class _Cells:
         self.has_points = any(basic.is_point for key in self.cell for basic in key)
         highest = max((basic.order for key in self.cell for basic in key), default=0)
         # With fewer draws the statistic is 0, or a power in the formulas above is negative.
-        self.least_size = max(1, highest * (1 + self.has_points)) * sampling.is_fixed
+        least = max(1, 2 * highest if self.has_points else highest)
+        self.least_size = least if sampling.is_fixed else 0
 
     def moments(self, sources: Sequence[sympy.Expr]) -> tuple[sympy.Expr, sympy.Expr]:
         """The mean and the variance, if the samples come from these distributions."""
@@ -133,6 +140,7 @@ class _Cells:
     def _expected(
         self, key: Sequence[Basic], samples: Sequence[Sequence[sympy.Expr]]
     ) -> sympy.Expr:
+        """The mean of a product of basic functions. Each of ``samples`` is a size and a source."""
         factors = []
         for basic, (size, source) in zip(key, samples, strict=True):
             if self.sampling.is_fixed:
@@ -141,7 +149,8 @@ class _Cells:
             else:
                 factors.append((size * source) ** basic.order)
                 none_more = sympy.exp(sympy.factor(-size * source))
-            factors += [self.stand_ins(none_more)] if basic.is_point else []
+            if basic.is_point:
+                factors.append(self.stand_ins(none_more))
         return sympy.Mul(*factors)
 
     def _across_cells(
@@ -172,7 +181,7 @@ class _Cells:
 
     def _summed(self, cell: sympy.Expr) -> sympy.Expr:
         """The sum over the cells, with what is the same in each taken out."""
-        timing.allowance()
+        timing.check()
         # At a fixed size, the cells are all that there are.
         known = {p: 1, q: 1, DELTA: 0} if self.sampling.is_fixed else {}
         parts = []
@@ -191,14 +200,15 @@ def _falling(size: sympy.Expr, order: int) -> sympy.Expr:
 
 
 def _multiplied(first: sympy.Expr, second: sympy.Expr) -> sympy.Expr:
-    timing.allowance()
+    """The product of two sums, multiplied out one level deep."""
+    timing.check()
     return sympy.Add(
         *(x * y for x in sympy.Add.make_args(first) for y in sympy.Add.make_args(second))
     )
 
 
 def _at_null(expr: sympy.Expr, null: sympy.Expr) -> sympy.Expr:
-    """With ``null`` for the p of the cell in hand."""
+    """The expression with ``null`` for the p of the cell in hand, but not for p within sums."""
     if expr == p:
         return null
     if null == p or not depends_on_cell(expr):
@@ -207,7 +217,7 @@ def _at_null(expr: sympy.Expr, null: sympy.Expr) -> sympy.Expr:
 
 
 def _in_p_and_q(expr: sympy.Expr) -> sympy.Expr:
-    """With the sums that have one factor joined, in powers of p + q, Delta, p and q."""
+    """The expression with like sums joined, and factored into powers of p + q, Delta, p and q."""
     summands: dict[sympy.Expr, sympy.Expr] = defaultdict(lambda: sympy.S.Zero)
     parts = []
     for term in sympy.Add.make_args(expr):

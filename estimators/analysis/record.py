@@ -158,15 +158,20 @@ def within(seconds: float, work: Callable[[], _Kind], kind: type[_Kind], title: 
         with timing.limit(seconds):
             return work()
     except timing.OutOfTimeError:
-        summary = [f"The analysis reached its time limit of {seconds:g} s."]
-        return kind(title=title, verdict="unknown", summary=summary)
+        return kind(title=title, verdict="unknown", summary=out_of_time(seconds))
+
+
+def out_of_time(seconds: float) -> list[str]:
+    """The summary of an analysis that its time limit cut short."""
+    return [f"The analysis reached its time limit of {seconds:g} s."]
 
 
 def overall(results: Sequence[Result]) -> Verdict:
+    """The verdict of several results: refuted if any is, and proved only if all are."""
     verdicts = {result.verdict for result in results}
     return "refuted" if "refuted" in verdicts else "unknown" if "unknown" in verdicts else "proved"
 
 
 def verdict_of(steps: Sequence[Step]) -> Verdict:
-    """Of the argument, in which remarks have no part."""
+    """The verdict of an argument, in which its remarks have no part."""
     return overall([x for step in steps if step.kind != "Remark" for x in step.results])

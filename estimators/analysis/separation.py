@@ -40,6 +40,11 @@ _MISPLACED = "The threshold {} the means under the null and those under the alte
 def check_separation(
     moments: Moments, setting: Setting, null: Sequence[str], threshold: sympy.Expr | None
 ) -> VarianceCheck:
+    """Checks that a threshold parts the means, and bounds the variances on both its sides.
+
+    ``null`` has the conditions of a composite null, and may be empty if a threshold is given. With
+    none, the threshold lies halfway.
+    """
     try:
         gap = signed_gap(moments, setting)
     except NoGapError as no_gap:
@@ -122,10 +127,13 @@ def _about_the_null(setting: Setting, null: Sequence[str]) -> list[str]:
 
 
 def _at_null(condition: str) -> str:
+    """The condition, said of q_0 and Delta_0."""
     return re.sub(r"\b(q|Delta)\b", r"\1_0", condition)
 
 
 def _renamed(terms: Sequence[Term]) -> list[Term]:
+    """The terms, said of q_0 and Delta_0."""
+
     def rename(summand: sympy.Expr) -> sympy.Expr:
         names = {x: x.name.partition("[") for x in summand.free_symbols}
         return summand.xreplace(
@@ -152,6 +160,7 @@ def _level(moments: Moments, gap: Gap, threshold: sympy.Expr) -> Gap:
 
 
 def _given(setting: Setting, both: Setting) -> list[Item]:
+    """The assumptions under the alternative and under the null, as items of a step."""
     about_null = [x for x in both.given if x not in setting.given]
     standing = {_at_null(x) for x in replace(setting, conditions=()).reading.hypotheses}
     displays = [f"$ {x}" for x in about_null if x not in standing]
@@ -160,6 +169,7 @@ def _given(setting: Setting, both: Setting) -> list[Item]:
 
 
 def _not_apart(failed: Result, content: list[Item], *, is_given: bool) -> VarianceCheck:
+    """The check for means that the ``failed`` claim does not show to be apart."""
     is_refuted = failed.verdict == "refuted"
     summary = _OVERLAP.format("overlap" if is_refuted else "were not shown to be apart")
     if is_given:

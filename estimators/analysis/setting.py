@@ -14,16 +14,18 @@ from estimators.analysis.symbols import plain
 from prover import InputError, Result
 
 _ROLES = ("p, Delta sequence", "Delta real")
+# That q has the same total as p, said in both ways.
 _BALANCED = ("sum(Delta) == 0", "sum(q) == 1")
 
 
 def as_texts(conditions: Iterable[object] | object) -> list[str]:
-    """One condition or several, each text or a sympy relation."""
+    """One condition or several, each text or a sympy relation, as a list of texts."""
     if conditions is None:
         return []
-    many = conditions if isinstance(conditions, Iterable) else [conditions]
+    if isinstance(conditions, str) or not isinstance(conditions, Iterable):
+        conditions = [conditions]
     texts = []
-    for condition in [conditions] if isinstance(conditions, str) else many:
+    for condition in conditions:
         if isinstance(condition, sympy.core.relational.Relational):
             relation = from_sympy(condition)
             condition = f"{plain(relation.lhs)} {relation.rel_op} {plain(relation.rhs)}"
@@ -50,7 +52,10 @@ def sizes_declared(sampling: Sampling) -> list[str]:
 
 @dataclass(frozen=True)
 class Setting:
-    """``conditions`` are the user's, and come first, so that errors number them rightly."""
+    """The hypotheses of every claim: the user's ``conditions``, and those ``standing`` anyway.
+
+    The conditions come first, so that errors number them rightly.
+    """
 
     conditions: tuple[str, ...]
     standing: tuple[str, ...] = (*_ROLES, "p >= 0", "Delta <= p")
@@ -58,6 +63,7 @@ class Setting:
 
     @classmethod
     def of(cls, moments: Moments, conditions: Sequence[str]) -> "Setting":
+        """The setting for these moments, with what their way of sampling makes true."""
         sampling = moments.sampling
         standing = [*_ROLES, *sizes_declared(sampling)]
         standing.append("p >= 0" if len(sampling.sizes) > 1 else "p > 0")
@@ -74,7 +80,7 @@ class Setting:
 
     @cached_property
     def unbalanced(self) -> "Setting":
-        """Without the total of q, which the moments have used and which slows the prover down."""
+        """The setting without the total of q, which the moments have used and slows proofs."""
         if _BALANCED[0] not in self.standing:
             return self
         return Setting((), tuple(x for x in self.reading.assume if x not in _BALANCED))
@@ -90,19 +96,19 @@ class Setting:
         return [x.removesuffix(" scalar") for x in self.standing if x.endswith(" scalar")]
 
     def claim_about_sizes(self, statement: str) -> Result:
-        """Conditions on other letters are left out if it has none: they slow the prover down."""
+        """``claim``, but for one on the sizes alone without the other conditions, which slow it."""
         is_apart = letters_in([statement]) <= {*self._sizes}
         return (self._about_sizes if is_apart else self).claim(statement)
 
     def claim(self, statement: str) -> Result:
-        """The prover's verdict, with the letters in their roles."""
+        """The prover's verdict on a statement under the setting."""
         words = [x for text in (statement, *self.conditions) for x in _words(text)]
         names_q = "q" in words and "Delta == p - q" not in self.standing
         # The prover refuses "c real" where nothing else has a c.
         idle = {f"{x} real" for x in words if words.count(x) == 1}
         conditions = [x for x in self.conditions if x not in idle]
-        given = [*conditions, *self.standing, *["q sequence", "q == p - Delta"] * names_q]
-        return timing.prove(statement, given)
+        about_q = ["q sequence", "q == p - Delta"] if names_q else []
+        return timing.prove(statement, [*conditions, *self.standing, *about_q])
 
     @property
     def reading(self) -> Result:

@@ -24,7 +24,7 @@ Check = Callable[[Sequence[str]], VarianceCheck]
 
 
 def sufficient_conditions(moments: Moments, setting: Setting, check: Check) -> list[str]:
-    """In terms of what a tester knows. Empty if none are found."""
+    """Lower bounds on m, in what a tester knows, that prove the check. Empty if none are found."""
     # Of the gap's terms with a fixed sign, the one that grows fastest with m.
     signal = max((x for x in moments.gap if x.sign), key=lambda x: x.degree, default=None)
     if signal is None or moments.sampling.letters != [m]:
@@ -34,7 +34,8 @@ def sufficient_conditions(moments: Moments, setting: Setting, check: Check) -> l
         condition = _condition(noise, signal, _quantities(moments, setting, noise, signal))
         if condition is None:
             return []
-        found += [condition] * (condition not in found)
+        if condition not in found:
+            found.append(condition)
     for condition in sorted(found, key=len, reverse=True):
         others = [x for x in found if x != condition]
         if others and check(others).verdict == "proved":
@@ -71,6 +72,10 @@ def _without_m(term: Term) -> str:
 def _condition(
     noise: Term, signal: Term, choices: Iterator[tuple[list[str], Sequence[str]]]
 ) -> str | None:
+    """A bound on m that keeps ``noise`` within a constant of the squared ``signal``, or None.
+
+    It is in the first list of quantities among the ``choices`` that gives one.
+    """
     spare = 2 * signal.degree - noise.degree
     if spare <= 0 or any(x.has(m) for t in (noise, signal) for x in (t.outside, *t.summands)):
         return None
@@ -108,7 +113,8 @@ def _quantities(
     if len(signal.summands) == 1 and signal.order > 1:
         weight = signal.summands[0].subs(DELTA, 1) ** (-1 / (signal.order - 1))
         known.append(_sum_over_p(replace(signal, summands=(weight,))))
-    known += [] if noise.order else [_sum_over_p(noise)]
+    if not noise.order:
+        known.append(_sum_over_p(noise))
     for more in ([], ["min(p)"], ["n"], ["max(p)"]):
         known += more
         yield list(dict.fromkeys(known)), _ANY_CELLS

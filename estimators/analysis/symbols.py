@@ -27,16 +27,17 @@ class _Printer(sympy.printing.str.StrPrinter):  # type: ignore[misc]
 
 
 def plain(expr: sympy.Expr) -> str:
+    """The expression in the prover's plain syntax."""
     return str(_Printer().doprint(expr)).replace("**", "^")
 
 
 def number(text: str | None) -> sympy.Expr:
-    """The constant of a result."""
+    """A constant in plain syntax as a sympy expression, and 0 for None."""
     return to_sympy(text or "0")
 
 
 def is_indicator(expr: sympy.Expr) -> bool:
-    """An indicator is a function named for its relation, which sympy never evaluates."""
+    """Whether it is an indicator: a function named for its relation, which sympy leaves alone."""
     return isinstance(expr, AppliedUndef) and str(expr.func) in ("==", "!=", "<", "<=", ">", ">=")
 
 
@@ -57,7 +58,7 @@ def depends_on_cell(expr: sympy.Expr) -> bool:
 
 
 def in_cell(expr: sympy.Expr, index: str) -> sympy.Expr:
-    """With the index written out, as a double sum needs."""
+    """The expression with the index written on p, q and Delta, as a double sum needs."""
     if expr in (p, q, DELTA):
         return sympy.Symbol(f"{expr}[{index}]", real=True)
     if not depends_on_cell(expr):

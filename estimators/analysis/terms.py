@@ -34,11 +34,11 @@ class Term:
         return sum((x.as_coeff_exponent(DELTA)[1] for x in self.summands), sympy.S.Zero)
 
     def unscaled(self) -> "Term":
-        """Without the coefficient and the sample sizes."""
+        """The term without its coefficient and its sample sizes."""
         return replace(self, coefficient=sympy.S.One, scale=sympy.S.One)
 
     def text(self, *, absolute: bool = False) -> str:
-        """Plain syntax; if ``absolute``, the bound that the triangle inequality gives."""
+        """The term in plain syntax or, if ``absolute``, its bound by the triangle inequality."""
         sums = [raised(_sum(x, absolute), k) for x, k in Counter(self.summands).items()]
         above, below = sympy.fraction(self.scale * self.outside)
         top, bottom = sympy.fraction(abs(self.coefficient))
@@ -59,6 +59,7 @@ def growth(scale: sympy.Expr, size: sympy.Symbol) -> sympy.Expr:
 
 
 def raised(base: str, power: object) -> str:
+    """A base that needs no brackets, to a power, in plain syntax."""
     if power == 1:
         return base
     return f"{base}^{power}" if str(power).isdigit() else f"{base}^({power})"
@@ -67,13 +68,13 @@ def raised(base: str, power: object) -> str:
 def _sum(summand: sympy.Expr, absolute: bool) -> str:
     rest, order = summand.as_coeff_exponent(DELTA)
     delta = "abs(Delta)" if absolute and order % 2 else "Delta"
-    factors = [*_factors(rest), *[raised(delta, order)] * bool(order)]
+    factors = [*_factors(rest), raised(delta, order)] if order else _factors(rest)
     return f"sum({plain(summand) if summand.is_Add else '*'.join(factors)})"
 
 
 def _factors(product: sympy.Expr) -> list[str]:
     if product.is_Rational:
-        return [str(product)] * (product != 1)
+        return [] if product == 1 else [str(product)]
     found = []
     for factor in product.as_ordered_factors():
         base, power = factor.args if factor.is_Pow else (factor, 1)
@@ -83,6 +84,7 @@ def _factors(product: sympy.Expr) -> list[str]:
 
 
 def total(terms: Iterable[Term], *, absolute: bool = False) -> str:
+    """The sum of the terms in plain syntax."""
     return " + ".join(term.text(absolute=absolute) for term in terms).replace("+ -", "- ") or "0"
 
 
@@ -121,7 +123,10 @@ def _is_scale(factor: sympy.Expr, sizes: Iterable[sympy.Symbol]) -> bool:
 
 
 def _sign(term: Term, least: Mapping[sympy.Symbol, int]) -> int:
-    """Only the sizes, n, p and q are known not to be negative. Other letters may be."""
+    """1 or -1 if the term never has the other sign, and else 0.
+
+    Only the sizes, n, p and q are known not to be negative. Other letters may be.
+    """
     sums = [x for x, times in Counter(term.summands).items() if times % 2]
     factors = [term.coefficient, term.scale, term.outside, *sums]
     values = {x: sympy.Dummy(real=True) for factor in factors for x in factor.free_symbols}
@@ -130,10 +135,12 @@ def _sign(term: Term, least: Mapping[sympy.Symbol, int]) -> int:
     sign = 1
     for factor in (y.xreplace(values) for x in factors for y in sympy.Mul.make_args(x)):
         if not (factor.is_nonnegative or _is_positive_power(factor)):
-            sign *= -1 if factor.is_nonpositive else 0
+            if not factor.is_nonpositive:
+                return 0
+            sign = -sign
     return sign
 
 
 def _is_positive_power(factor: sympy.Expr) -> bool:
-    """An even power, where it is defined, even of a function that sympy knows nothing of."""
+    """Whether it is an even power, even of a function that sympy knows nothing of."""
     return bool(factor.is_Pow and factor.exp.is_even)

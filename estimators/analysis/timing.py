@@ -23,6 +23,7 @@ class OutOfTimeError(Exception):
 
 @contextmanager
 def limit(seconds: float) -> Iterator[None]:
+    """Within it, ``check``, ``allowance`` and ``prove`` keep to a limit of so many seconds."""
     if not (isinstance(seconds, Real) and seconds > 0):
         raise prover.InputError(f"expected a positive number of seconds, not {seconds!r}")
     token = _deadline.set(time.monotonic() + seconds)
@@ -30,6 +31,12 @@ def limit(seconds: float) -> Iterator[None]:
         yield
     finally:
         _deadline.reset(token)
+
+
+def check() -> None:
+    """Raises OutOfTimeError if the limit has passed."""
+    if _deadline.get() <= time.monotonic():
+        raise OutOfTimeError
 
 
 def allowance() -> float:
@@ -41,7 +48,7 @@ def allowance() -> float:
 
 def prove(statement: str, assume: Sequence[str] = ()) -> "prover.Result":
     """``prover.prove``, within the limit."""
-    allowance()
+    check()
     return _prove(statement, tuple(assume))
 
 
@@ -49,5 +56,5 @@ def prove(statement: str, assume: Sequence[str] = ()) -> "prover.Result":
 def _prove(statement: str, assume: tuple[str, ...]) -> "prover.Result":
     result = prover.prove(statement, assume, timeout=allowance())
     # A result that the limit cut short is not remembered.
-    allowance()
+    check()
     return result

@@ -15,12 +15,14 @@ from estimators.analysis.terms import Term, growth, total
 
 CAVEAT = "That faults this analysis, term by term under these conditions, and not always the test."
 
+# A summary quotes a gap of up to so many terms.
 _LONGEST_GAP = 4
 # Where no board applies, the prover tries whole constants only. This divisor makes room below 1.
 _FINER = 1024
 
 
 def moments_step(moments: Moments, index_set: str = "") -> Step:
+    """The step that states the statistic, its mean and its variance."""
     law = "multinomial" if moments.sampling.is_fixed else "Poisson"
     content = [
         "The statistic is",
@@ -34,9 +36,10 @@ def moments_step(moments: Moments, index_set: str = "") -> Step:
 
 @dataclass(frozen=True)
 class Gap:
-    """The size of the gap in means, which is ``sign`` times it, and the claim that shows so.
+    """The gap in means, which is ``sign`` times its size, in plain syntax as ``text``.
 
-    ``term`` is the size if that is one term.
+    It grows as m to the power ``degree``. ``term`` is the size if that is one term, and
+    ``evidence`` has any claims that show its sign.
     """
 
     text: str
@@ -47,7 +50,7 @@ class Gap:
 
     @classmethod
     def of(cls, terms: Sequence[Term], evidence: Sequence[Item] = ()) -> "Gap":
-        """For terms of one sign."""
+        """The gap that is the sum of these terms, which have one sign."""
         sign = terms[0].sign
         sizes = [replace(x, coefficient=sign * x.coefficient, sign=1) for x in terms]
         only = sizes[0] if len(sizes) == 1 else None
@@ -56,9 +59,10 @@ class Gap:
 
 @dataclass(frozen=True)
 class VarianceCheck:
-    """If proved, ``error`` bounds the chance that the test with this ``threshold`` errs.
+    """The outcome of comparing the variance with the gap, and the steps that show it.
 
-    It is at most ``per_constant`` times the sum of the bounds' constants.
+    If proved, ``error`` bounds the chance that the test with this ``threshold`` errs. It is at most
+    ``per_constant`` times the sum of the bounds' constants.
     """
 
     verdict: Verdict
@@ -80,7 +84,7 @@ class NoGapError(Exception):
 
 
 def signed_gap(moments: Moments, setting: Setting) -> Gap:
-    """Raises NoGapError unless the gap has a fixed sign."""
+    """The gap in means. Raises NoGapError unless it has a fixed sign in the setting."""
     _require_known_null_mean(moments, setting)
     gap, words = moments.gap, "Under the conditions, the gap in means is"
     signs = {term.sign for term in gap}
@@ -102,7 +106,7 @@ def signed_gap(moments: Moments, setting: Setting) -> Gap:
             size = total(replace(x, coefficient=sign * x.coefficient) for x in gap)
             evidence: list[Item] = ["The gap in means has a fixed sign:", fixed]
             return Gap(size, sign, max(x.degree for x in gap), None, evidence)
-    shown = f", `{total(gap)}`," * (len(gap) <= _LONGEST_GAP)
+    shown = f", `{total(gap)}`," if len(gap) <= _LONGEST_GAP else ""
     raise NoGapError(
         f"The gap in means{shown} has no fixed sign under these conditions, as far as the prover "
         "can tell. Where it vanishes no variance is small enough, so this analysis can't be "
@@ -111,7 +115,7 @@ def signed_gap(moments: Moments, setting: Setting) -> Gap:
 
 
 def _require_known_null_mean(moments: Moments, setting: Setting) -> None:
-    """A tester of two samples knows neither distribution, but must set its threshold."""
+    """Raises NoGapError if a tester of two samples would need p to set its threshold."""
     summands = {str(x) for term in moments.null_mean for x in term.summands}
     if len(moments.sampling.sizes) == 1 or not summands:
         return
@@ -124,7 +128,7 @@ def _require_known_null_mean(moments: Moments, setting: Setting) -> None:
 
 
 def bound_terms(terms: Sequence[Term], gap: Gap, setting: Setting) -> list[Bound]:
-    """Each term that can be positive, against the squared gap."""
+    """For each term that can be positive, whether it is within a constant of the squared gap."""
     bounds = []
     for term in (x for x in terms if x.sign >= 0):
         bounds.append(_bound(term, gap, setting))
@@ -191,17 +195,20 @@ def failure_of(bounds: Sequence[Bound]) -> str:
 
 
 def assumptions(setting: Setting) -> list[Item]:
+    """The user's conditions, as items of a step."""
     given = setting.given
     return ["Assume", *(f"$ {x}" for x in given)] if given else ["Assume nothing more."]
 
 
 def check_variance(moments: Moments, setting: Setting) -> VarianceCheck:
-    """For a simple null, and a threshold halfway across the gap."""
+    """Checks the variance against the gap, for a simple null and a threshold halfway across."""
     try:
         gap = signed_gap(moments, setting)
     except NoGapError as error:
         return error.check
-    steps = [Step("The gap in means", "checked", gap.evidence, is_terse=True)] * bool(gap.evidence)
+    steps = []
+    if gap.evidence:
+        steps.append(Step("The gap in means", "checked", gap.evidence, is_terse=True))
     bounds = bound_terms(moments.variance, gap, setting)
     under_null = bound_terms(moments.null_variance, gap, setting)
     more = [x for x in under_null if x.term not in {bound.term for bound in bounds}]
@@ -217,7 +224,7 @@ def check_variance(moments: Moments, setting: Setting) -> VarianceCheck:
     constant = max(constant_of(bounds), constant_of(under_null))
     claim = f"the variance is at most `{plain(constant)}` times the squared gap in means"
     statement = [*assumptions(setting), f"Then {claim}, and so is the variance under the null."]
-    content.append(f"The constants add to {'at most ' * bool(more)}`{plain(constant)}`.")
+    content.append(f"The constants add to {'at most ' if more else ''}`{plain(constant)}`.")
     steps.append(Step(title, status, content, statement, "Lemma", is_terse=True))
     summary = [f"Under the given conditions, {claim}."]
     return VarianceCheck("proved", summary, steps, [*bounds, *more], plain(constant), 4 * constant)

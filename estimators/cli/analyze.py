@@ -65,8 +65,8 @@ def analyze(
         "sampling": sampling,
         "sizes": sizes,
     }
-    for option in (x for x, value in own.items() if value and name in _NAMED):
-        raise click.UsageError(f"analyze {name} has its own conditions, and takes no --{option}")
+    if name in _NAMED and (given := [option for option, value in own.items() if value]):
+        raise click.UsageError(f"analyze {name} has its own conditions, and takes no --{given[0]}")
     if statistic is not None and name != "identity":
         raise click.UsageError("--statistic goes with identity")
     if name.isalpha() and len(name) > 3 and name not in _NAMED:

@@ -47,7 +47,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options for reading a file, passed together as ``reading``."""
+    """A decorator that adds the options for reading a file, passed together as ``reading``."""
     names = [flag.split("/")[0].removeprefix("--").replace("-", "_") for flag in _OPTIONS]
 
     @functools.wraps(command)

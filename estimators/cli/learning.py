@@ -115,7 +115,7 @@ def unseen(
     """
     from estimators.arguments import a_fraction
 
-    if (coverage is not None) + (size is not None) + curve + bool(reach) > 1:
+    if [coverage is not None, size is not None, curve, bool(reach)].count(True) > 1:
         raise click.UsageError("give only one of --coverage, --size, --curve and --reach")
     sizes = [numbers.size(text, "--draws") for text in draws or ("2n", "10n")]
     goals = [numbers.size(text, "--reach") for text in reach]
@@ -147,6 +147,7 @@ def unseen(
 
 
 def _alphabet(labels: str | None, path: str | None) -> list[str] | None:
+    """The labels that --labels or --alphabet gives, or None."""
     if path is None:
         return None if labels is None else [label.strip() for label in labels.split(",")]
     if labels is not None:
@@ -161,6 +162,7 @@ def _summary(
     orders: Sequence[float],
     level: float,
 ) -> Table:
+    """The table that ``unseen`` prints for a site, unless it is asked for a curve or an effort."""
     from estimators.estimate import estimates_table
 
     n = spectrum.sample.n

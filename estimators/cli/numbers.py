@@ -6,6 +6,10 @@ from fractions import Fraction
 import click
 
 _SUFFIXES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9, "t": 10**12}
+# In characters: a power, its base, and what follows an e. Longer ones take for ever to write out.
+_LONGEST_POWER, _LONGEST_BASE, _LONGEST_SCALE = 3, 40, 4
+# Times any sample's size, this stays within the 1e100 draws that an estimate takes.
+_LARGEST_SIZE = 1e80
 
 
 @dataclass(frozen=True)
@@ -31,14 +35,14 @@ def number(_: click.Context, __: click.Parameter, text: str | None) -> float | i
 
 
 def size(text: str, option: str) -> Size:
-    """From 5000, 1e6, 50M or 10n."""
+    """The size in a text such as 5000, 1e6, 50M or 10n. ``option`` is named if it is none."""
     digits, last = text[:-1].rstrip("* "), text[-1:].lower()
     try:
         if last == "n":
             found = Size(_exact(digits or "1"), relative=True)
         else:
             found = Size(_exact(digits) * _SUFFIXES[last] if last in _SUFFIXES else _exact(text))
-        if 0 <= found.number < 1e80:
+        if 0 <= found.number < _LARGEST_SIZE:
             return found
     except (ValueError, ArithmeticError):
         pass
@@ -47,7 +51,7 @@ def size(text: str, option: str) -> Size:
 
 def _exact(text: str) -> Fraction:
     base, _, power = text.replace("**", "^").partition("^")
-    # Longer ones could take for ever to write out.
-    if len(power) > 3 or len(base) > 40 or len(base.lower().partition("e")[2]) > 4:
+    scale = base.lower().partition("e")[2]
+    if len(power) > _LONGEST_POWER or len(base) > _LONGEST_BASE or len(scale) > _LONGEST_SCALE:
         raise ValueError(text)
     return Fraction(base) ** int(power or 1)

@@ -4,5 +4,5 @@ import msgspec
 
 
 def to_json(record: object) -> str:
-    """JSON has no infinity, so an unbounded number is null."""
+    """The record as indented JSON. That has no infinity, so an unbounded number is null."""
     return msgspec.json.format(msgspec.json.encode(record), indent=1).decode()

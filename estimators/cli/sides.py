@@ -12,7 +12,7 @@ from estimators.cli.files import Reading, file_options, read_reference
 
 
 def with_empty(reading: Reading) -> Reading:
-    """To a test, an empty value is a label: a column that goes blank has changed."""
+    """The options with an empty value as a label: to a test, a column gone blank has changed."""
     return {**reading, "keep_empty": True}
 
 
@@ -23,7 +23,7 @@ def sample_in(path: str, reading: Reading) -> "estimators.Sample":
 def two_samples(
     file: str, other: str | None, extra: str | None, reading: Reading
 ) -> "dict[str, estimators.Sample]":
-    """By name: those of two files, or the two sites of one. ``extra`` is for reading ``other``."""
+    """The samples of two files, or the two sites of one, by name. ``extra`` is for ``other``."""
     one_standard_input(file, other)
     if other is not None:
         second = reading if extra is None else _reading(extra)
@@ -42,7 +42,7 @@ def weights_in(path: str, extra: str, normalise: bool) -> tuple[dict[str, float]
     try:
         weights = read_reference(path, with_empty(_reading(extra)))
     except prover.InputError as error:
-        advice = " (for this file, inside --reference-options '...')" * (" --" in str(error))
+        advice = " (for this file, inside --reference-options '...')" if " --" in str(error) else ""
         raise prover.InputError(f"{error}{advice}") from None
     scale = sum(weights.values()) if normalise else 1
     return {label: weight / scale for label, weight in weights.items()}, weights.reading
@@ -60,6 +60,7 @@ def has_fractions(path: str, extra: str) -> bool:
 
 
 def one_standard_input(*paths: str | None) -> None:
+    """Raises a usage error if several of the paths are "-"."""
     if paths.count("-") > 1:
         raise click.UsageError("only one file can be standard input")
 

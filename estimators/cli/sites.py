@@ -22,7 +22,11 @@ def as_tables(
     key: str,
     form: str,
 ) -> str:
-    """JSON has each site's ``facts``, and its rows under ``key``. CSV leaves notes on stderr."""
+    """The output in the ``form`` text, csv or json, with a table for each site.
+
+    JSON has each site's ``facts``, and its rows under ``key``. For CSV, the notes go to standard
+    error.
+    """
     reading, header = _reading(samples), next(iter(tables.values())).header
     if form == "json":
         results = [
@@ -46,7 +50,10 @@ def as_tables(
 def as_rows(
     samples: "Mapping[str, Sample]", rows: Records, facts: Records, effort: str, form: str
 ) -> str:
-    """An estimate's ends have its name with _low and _high. Text puts them in brackets."""
+    """The output with a row for each site, all at the ``effort`` that these words name.
+
+    In a row, an estimate's ends have its name with _low and _high. Text puts them in brackets.
+    """
     if form == "csv":
         tables = {site: Table(list(row), [list(row.values())]) for site, row in rows.items()}
         return as_tables(samples, tables, facts, "", form)
@@ -65,6 +72,7 @@ def as_rows(
 
 
 def _reading(samples: "Mapping[str, Sample]") -> str:
+    """How the samples were read, with each sentence once."""
     return "\n".join(dict.fromkeys(sample.reading for sample in samples.values()))
 
 
@@ -77,6 +85,7 @@ def _notes(facts: Records) -> list[str]:
 
 
 def _cell(row: Mapping[str, Any], name: str) -> object:
+    """A row's value under a name, with its interval in brackets if it has one."""
     if f"{name}_low" not in row:
         return row[name]
     value, low, high = (_brief(row[name + end]) for end in ("", "_low", "_high"))

@@ -14,12 +14,15 @@ from estimators.cli.files import Reading, file_options
 from estimators.cli.numbers import number
 from estimators.cli.output import to_json
 
+# The exit status, beside 0 for not rejected and 1 for rejected.
 TOO_FEW_DRAWS = 3
 
 _Command = Callable[..., Any]
 
 
 def _options(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
+    """One decorator that adds all these options, in this order."""
+
     def add(command: _Command) -> _Command:
         for option in reversed(options):
             command = option(command)
@@ -247,7 +250,7 @@ def plan(
 def _measured(
     result: "estimators.TestResult", sample: "estimators.Sample", against: Any
 ) -> "estimators.TestResult":
-    """With the distance, since a large sample rejects however small that is."""
+    """The result with the distance too, since a large sample rejects however small that is."""
     if result.distance is not None or (isinstance(against, int) and sample.distinct > against):
         return result
     return replace(result, distance=estimators.distance(sample, against))
@@ -260,6 +263,10 @@ def _report(
     output: str | None,
     **options: Any,
 ) -> int:
+    """Runs a test with the options, writes its result, and returns the exit status.
+
+    ``readings`` says how each file was read.
+    """
     from estimators.tables import printable
 
     try:

@@ -14,7 +14,7 @@ _ONLY_A_CEILING = 0.05
 
 
 def best_posterior(sample: Sample, k: int, unaware: Posterior) -> Posterior:
-    """The fit that counts the unseen labels, unless the ``unaware`` one is the more probable."""
+    """The fit that knows of k labels, or the ``unaware`` one if that is the more probable."""
     if _is_out_of_sight(sample, k, unaware):
         return unaware
     aware = Posterior(sample, k)
@@ -42,7 +42,7 @@ def _is_out_of_sight(sample: Sample, k: int, unaware: Posterior) -> bool:
 
 
 def within(histogram: Histogram, absent: int) -> Histogram:
-    """With at most ``absent`` unseen labels. If there are more, the rarest give way."""
+    """The histogram with at most ``absent`` unseen labels. If it has more, the rarest give way."""
     p, unseen = histogram.probabilities, histogram.unseen
     if np.all(unseen.sum(axis=-1) <= absent * (1 + 1e-9)):
         return histogram

@@ -17,9 +17,15 @@ from estimators.samples.sample import Sample
 _LIGHT = (30, 400)
 # On the scale sqrt(count), a standard deviation is 1/2.
 GAP = 1.5
+# The grid of rates reaches down to this share of a singleton's rate.
 _FLOOR = 1e-3
+# A bin is this many standard deviations of its counts wide.
+_BIN_WIDTH = 0.7
+# The step of the grid: at its bottom, in the logarithm of the rate.
+_GRID_STEP = 0.3
 # Labels that no shape explains, in expectation. They keep one stray count from deciding a fit.
 STRAYS = 0.3
+# From this count on, Stirling's series is more exact than a difference of log-gamma functions.
 _STIRLING = 1000
 # So many of the smallest counts are never pooled, and the rest become about as many.
 _MOST_EXACT = 2000
@@ -27,7 +33,13 @@ _MOST_EXACT = 2000
 
 @dataclass(frozen=True)
 class Bins:
-    """Bin b holds the counts from edges[b] up to, but without, edges[b + 1]."""
+    """Bin b holds the counts from edges[b] up to, but without, edges[b + 1].
+
+    ``observed[b]`` labels have such a count, and ``labels`` is their total. ``typical`` is the log
+    of a typical label's rate. ``rates`` is the grid, whose points are ``widths`` apart on a log
+    scale. ``kernel[i, b]`` is the chance that rate i gives a count in bin b. ``strays`` are the few
+    labels at each rate that are added to every shape.
+    """
 
     edges: Floats
     observed: Floats
@@ -44,6 +56,7 @@ class Bins:
 
     @cached_property
     def stray_counts(self) -> Floats:
+        """The strays that each bin expects."""
         return self.strays @ self.kernel
 
     def chances(self, rates: Floats) -> Floats:
@@ -58,7 +71,7 @@ def fingerprint_arrays(sample: Sample) -> tuple[Floats, Floats]:
 
 
 def coarse_arrays(sample: Sample) -> tuple[Floats, Floats]:
-    """The same, but short enough to be worked on many times over.
+    """Like ``fingerprint_arrays``, but short enough to be worked on many times over.
 
     If there are very many large counts, each narrow range of them becomes two counts with its mean
     and its variance.
@@ -99,13 +112,13 @@ def light_limit(counts: Floats) -> int:
 
 
 def bin_counts(counts: Floats, labels: Floats, limit: int, lowest: int = 1) -> Bins:
-    """``labels[i]`` labels were seen ``counts[i]`` times, from ``lowest`` to ``limit``.
+    """The bins of a fingerprint in which ``labels[i]`` labels were seen ``counts[i]`` times.
 
-    With a known alphabet, ``lowest`` is 0.
+    They cover the counts from ``lowest``, which is 0 with a known alphabet, to ``limit``.
     """
     starts = [lowest]
     while starts[-1] <= limit:
-        starts.append(min(limit + 1, starts[-1] + max(1, int(0.7 * starts[-1] ** 0.5))))
+        starts.append(min(limit + 1, starts[-1] + max(1, int(_BIN_WIDTH * starts[-1] ** 0.5))))
     edges = np.array(starts, dtype=float)
     # Each bin is added up alone, as 2^64 unseen labels would round a running total away.
     places = np.searchsorted(edges, counts, "right") - 1
@@ -119,7 +132,8 @@ def bin_counts(counts: Floats, labels: Floats, limit: int, lowest: int = 1) -> B
         # The unseen labels have about the singletons' number of draws between them.
         singleton = min(singleton, (once + 1) / (observed[0] + 1))
     # Where the light counts end without a gap, labels well past the limit reach below it.
-    logs = _grid(_FLOOR * singleton, (limit**0.5 + GAP * (1 + (limit == _LIGHT[1]))) ** 2)
+    margin = 2 * GAP if limit == _LIGHT[1] else GAP
+    logs = _grid(_FLOOR * singleton, (limit**0.5 + margin) ** 2)
     rates, widths = np.exp(logs), np.gradient(logs)
     strays = widths * (rates > 1)
     return Bins(
@@ -137,7 +151,7 @@ def bin_counts(counts: Floats, labels: Floats, limit: int, lowest: int = 1) -> B
 def _grid(lowest: float, highest: float) -> Floats:
     """Logarithms of rates: geometric at the bottom, and at the top finer than the noise."""
     fine = np.linspace(np.log(lowest), np.log(highest), 1000)
-    position = (fine + np.exp(fine / 2)) / 0.3
+    position = (fine + np.exp(fine / 2)) / _GRID_STEP
     return np.interp(np.arange(position[0], position[-1]), position, fine)
 
 

@@ -21,15 +21,19 @@ _TILT = 0.14
 _LARGER_CLUMPS = 1.5
 # Clumps too mild to show are at most about this many times the size that the curve suggests.
 _HIDDEN_CLUMPS = 2.5
-_MOST_MISSING = 0.99
+# Heaps' exponent and the missing mass must stay below 1.
+_STEEPEST = _MOST_MISSING = 0.99
+# The exponent is measured over the draws since this share of them.
+_EARLY = 1 / 8
 
 
 @dataclass(frozen=True)
 class Clumping:
-    """Of late, the labels have grown as the draws to the power ``exponent``.
+    """How a sample's labels come in clumps, by its discovery curve.
 
-    A draw showed a new label with a chance between ``slowest`` and ``fastest``. A rare label
-    comes in clumps of about ``size`` draws. Clumps that are not ``shown`` are only possible.
+    Of late, the labels have grown as the draws to the power ``exponent``, and a draw showed a new
+    label with a chance between ``slowest`` and ``fastest``. A rare label comes in clumps of about
+    ``size`` draws. Clumps that are not ``shown`` are only possible.
     """
 
     sample: Sample
@@ -41,7 +45,7 @@ class Clumping:
 
     @classmethod
     def of(cls, sample: Sample) -> "Clumping | None":
-        """None if the order gives no sign of clumps."""
+        """The sample's clumping, or None if the order of its draws gives no sign of any."""
         clumps = clumps_in(sample)
         if clumps is Clumps.NO_SIGN or (discoveries := sample.discoveries) is None:
             return None
@@ -50,7 +54,9 @@ class Clumping:
         def since(share: float) -> int:
             return sample.distinct - int(np.searchsorted(found, share * n, side="right"))
 
-        exponent = math.log(sample.distinct / max(1, sample.distinct - since(1 / 8))) / math.log(8)
+        exponent = math.log(sample.distinct / max(1, sample.distinct - since(_EARLY))) / -math.log(
+            _EARLY
+        )
         slopes = [since(share) / (n - share * n) for share in (1 / 2, 3 / 4, 7 / 8)]
         # Labels with one clump number exponent * distinct. If the sizes of clumps are geometric,
         # one in ``size`` of those labels has a single draw.
@@ -58,18 +64,14 @@ class Clumping:
         size = lone / (1 + sample.fingerprint.get(1, 0))
         # If every draw is repeated they are not, and the counts of the rarest labels say more.
         counts, labels = fingerprint_arrays(sample)
-        size = max(
-            1,
-            min(
-                size, float(counts[np.searchsorted(np.cumsum(labels), min(lone, sample.distinct))])
-            ),
-        )
+        rare_count = float(counts[np.searchsorted(np.cumsum(labels), min(lone, sample.distinct))])
+        size = max(1, min(size, rare_count))
         return cls(
-            sample, min(0.99, exponent), min(slopes), max(slopes), size, clumps is Clumps.SHOWN
+            sample, min(_STEEPEST, exponent), min(slopes), max(slopes), size, clumps is Clumps.SHOWN
         )
 
     def continued(self, histogram: Histogram) -> Histogram:
-        """With unseen labels that carry on the discovery curve, if that is the steeper."""
+        """The histogram with unseen labels that carry on the discovery curve, if steeper."""
         steeper = self._heaps(histogram, _FADING * self.exponent, self.size)
         return max(histogram, steeper, key=lambda h: float(h.new_labels(self.sample.n)))
 
@@ -86,7 +88,7 @@ class Clumping:
         mass = max(pace, min(_MOST_MISSING, pace * _LARGER_CLUMPS * self.size**2))
         found = [
             histogram.with_dust(mass, dust, mass / pace),
-            self._heaps(histogram, min(0.99, self.slowest * n / distinct / 2), 1),
+            self._heaps(histogram, min(_STEEPEST, self.slowest * n / distinct / 2), 1),
         ]
         tilt = _TILT * min(3, self.size)
         for power in 1 - tilt, 1 + tilt:
@@ -96,8 +98,8 @@ class Clumping:
         return found
 
     def _mild_extremes(self, histogram: Histogram) -> list[Histogram]:
-        """More unseen labels, by a Heaps' law that never fades, or the same ones with more mass."""
-        exponent = min(0.99, self.exponent + 1 / math.sqrt(self.sample.distinct))
+        """Two spectra: with more unseen labels, by Heaps' law, and with more mass on the same."""
+        exponent = min(_STEEPEST, self.exponent + 1 / math.sqrt(self.sample.distinct))
         mass = self._heaps(histogram, exponent, _HIDDEN_CLUMPS * self.size).missing_mass
         size = max(1, mass / histogram.missing_mass)
         return [
@@ -106,7 +108,7 @@ class Clumping:
         ]
 
     def _heaps(self, histogram: Histogram, exponent: float, size: float) -> Histogram:
-        """With unseen labels that make the labels grow as the draws to this power, b.
+        """The histogram with unseen labels that make the labels grow as the draws to the power b.
 
         Of D labels seen, D b r^(-b-1) e^(-r) / Gamma(1-b) unseen ones have r clumps in n draws, so
         they have b D clumps in all, spread as a gamma distribution of shape 1 - b.

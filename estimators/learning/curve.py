@@ -6,11 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from estimators.estimate import footnote
 from estimators.learning.effort import Effort
 from estimators.tables import Table, Tabular
 
 # Points on each side of the sample's own size, both evenly spaced and on a log scale.
 _EVEN, _GEOMETRIC = 8, 5
+# A curve that goes to over this many times the sample's size bends within its first even step.
+_FAR = 5
+# A round number within this share of n or of the end would add nothing.
+_BESIDE = 0.05
 
 
 class Point(NamedTuple):
@@ -34,11 +39,11 @@ class Curve(Tabular):
     notes: Sequence[str]
 
     def table(self) -> Table:
-        ends = f"Low and high are the ends of a {100 * self.level:g}% interval."
-        return Table(Point._fields, self.points, self.caption, "\n".join([ends, *self.notes]))
+        return Table(Point._fields, self.points, self.caption, footnote(self.level, self.notes))
 
 
 def discovery_curve(effort: Effort, end: int, level: float, caption: str) -> Curve:
+    """The curve from 0 to ``end`` draws, with intervals at the ``level``."""
     n, points = effort.model.sample.n, []
     for m in _sizes(n, end):
         found = effort.distinct(m)
@@ -55,7 +60,8 @@ def _sizes(n: int, end: int) -> list[int]:
     sizes = [*np.linspace(0, float(own), _EVEN + 1), *own / 2 ** np.arange(4, _GEOMETRIC + 2)]
     if end > n:
         sizes += [*np.linspace(float(n), float(end), _EVEN + 1)]
-        sizes += [*np.geomspace(float(n), n + (end - n) / _EVEN, _GEOMETRIC)] * (end > 5 * n)
+    if end > _FAR * n:
+        sizes += [*np.geomspace(float(n), n + (end - n) / _EVEN, _GEOMETRIC)]
     rounded = {round(float(f"{size:.2g}")) for size in sizes}
-    # A round number just beside n or the end would add nothing.
-    return sorted({m for m in rounded if m < 0.95 * end and abs(m - n) > 0.05 * n} | {0, own, end})
+    apart = {m for m in rounded if m < (1 - _BESIDE) * end and abs(m - n) > _BESIDE * n}
+    return sorted(apart | {0, own, end})

@@ -11,6 +11,7 @@ from estimators.learning.mixture import Mixture, deviance
 from estimators.learning.posterior import Posterior
 from estimators.samples.sample import Sample
 
+# Each test of the fit raises a false alarm about this often.
 _LEVEL = 1e-3
 # Rare counts that are off by less than this share are noisier than they should be, but usable.
 _FAR_OFF = 0.15
@@ -36,6 +37,7 @@ class Diagnosis:
 
 
 def diagnose(sample: Sample, posterior: Posterior) -> Diagnosis:
+    """The first thing amiss: rare counts that fit nothing, or are absent, or bins too noisy."""
     bins, mixture = posterior.bins, posterior.mixture
     lowest = min(sample.fingerprint)
     advice = "so the intervals allow for unseen labels with up to half of the probability."

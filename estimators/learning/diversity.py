@@ -16,6 +16,7 @@ from estimators.samples.sample import Sample
 
 # With this variance a count is as good as normal, and up to it this window holds its whole range.
 _NORMAL_VARIANCE, _WINDOW = 400, 220
+# Gauss-Hermite quadrature, for means over a normal count.
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(12)
 _NEWTON_STEPS = 200
 # Sizes past this stand for "never".
@@ -23,7 +24,7 @@ MOST_DRAWS = 1e100
 
 
 def rarefied_entropy(sample: Sample, order: float, m: int) -> float:
-    """For m of the sample's draws, from the hypergeometric count of each label."""
+    """The entropy for m of the sample's own draws, in which each count is hypergeometric."""
     counts, labels = coarse_arrays(sample)
     n, means = sample.n, counts * (m / sample.n)
     variances = means * (1 - counts / n) * ((n - m) / max(1, n - 1))
@@ -66,7 +67,7 @@ def fresh_terms(p: Floats, order: float, m: Floats | float) -> Floats:
 
 
 def fresh_entropy(histogram: Histogram, order: float, m: Floats | float) -> Floats:
-    """For m fresh draws from each of the stacked histograms, which may each have their own m."""
+    """The entropy for m fresh draws from each stacked histogram. Each may have its own m."""
     terms = fresh_terms(histogram.probabilities, order, np.asarray(m, dtype=float)[..., None])
     return _entropy(histogram.total(terms), order)
 
@@ -111,8 +112,10 @@ def _poisson_table(order: float) -> tuple[Floats, Floats]:
 
 
 def _term(shares: Floats, order: float) -> Floats:
+    """Each label's term in the sum that an entropy of this order rests on, from its share."""
     return np.asarray(special.entr(shares) if order == 1 else (shares > 0) * shares**order)
 
 
 def _entropy(total: Floats, order: float) -> Floats:
+    """The entropy of this order, from the sum of its terms."""
     return np.asarray(total if order == 1 else np.log(np.maximum(total, 1e-300)) / (1 - order))

@@ -33,7 +33,7 @@ class Effort:
     histogram: Histogram
 
     def distinct(self, m: int) -> Estimate:
-        """In a random subsample of m draws, or in the sample continued to m draws."""
+        """The number of labels in m draws: a random subsample, or the sample continued."""
         sample, histogram = self.model.sample, self.histogram
         name, seen, more = f"distinct labels in {m:,} draws", sample.distinct, m - sample.n
         if more <= 0:
@@ -112,12 +112,15 @@ class Effort:
         return Ladder(entropy).entropy(order).mapped(name, effective_number)
 
     def draws_for_coverage(self, coverage: float) -> Estimate:
+        """The least number of draws in all that have this coverage."""
+
         def covered(m: int) -> Estimate:
             return self.deficit(m).mapped("", lambda mass: 1 - mass)
 
         return self._draws_for(f"draws for coverage {coverage:g}", covered, coverage)
 
     def draws_for_labels(self, labels: int) -> Estimate:
+        """The least number of draws in all that show so many labels."""
         # The mean number seen only tends to k. The last label comes when half of one is missing.
         goal = labels - 0.5 if labels == self.model.k else labels
         return self._draws_for(f"draws for {labels:,} labels", self.distinct, goal)
@@ -136,7 +139,7 @@ class Effort:
         return Estimate(name, value, interval, self.model.notes)
 
     def _rarefied_deficit(self, m: int) -> float:
-        """Chao and others' estimate, but a part of the sample misses no less than the whole."""
+        """The mass that m of the draws miss, by Chao and others, but no less than all miss."""
         sample, missing = self.model.sample, self.histogram.missing_mass
         deficit, last = (diversity.rarefied_deficit(sample, size) for size in (m, sample.n - 1))
         if self.model.is_clumped and missing > last:
@@ -145,7 +148,7 @@ class Effort:
         return max(deficit, missing)
 
     def _entropy(self, order: float, m: int) -> float:
-        """The log of the Hill number. Past n it fades from the sample's own to the histogram's."""
+        """The log of the Hill number in m draws. Past n it fades from the sample's to the fit's."""
         sample = self.model.sample
         if order == 0:
             return math.log(self.distinct(m).value)
@@ -161,7 +164,7 @@ class Effort:
         return 0, math.log(min(m, self.model.k or math.inf))
 
     def _around(self, name: str, value: float, quantity: Quantity, limits: Interval) -> Estimate:
-        """A value from the sample's own counts, with the interval of the quantity moved onto it."""
+        """An estimate with this value, and with the quantity's interval shifted onto it."""
 
         def interval(level: float) -> Interval:
             shift = value - float(quantity.of(self.model.histogram))
@@ -172,7 +175,10 @@ class Effort:
 
 
 def _first(reaches: Callable[[int], bool], n: int, most: float, precision: float) -> float:
-    """The least number of draws that reaches, searched for from n. Infinity if ``most`` do not."""
+    """The least number of draws that ``reaches``, to a relative precision, sought from n.
+
+    It is infinite if ``most`` draws do not.
+    """
     low, high = 0, n
     while not reaches(high):
         if high >= most:

@@ -10,15 +10,23 @@ from estimators.learning.laplace import Modes, draw_parameters, find_modes, labe
 from estimators.learning.mixture import Mixture, deviance
 from estimators.learning.shapes import families
 
-_NEGLIGIBLE = 1e-4
+# A fit with less of the weight is dropped. One with less than the second is no best fit.
+_NEGLIGIBLE, _SLIGHT = 1e-4, 1e-3
 # The families give way when a spectrum of any shape fits better than it would this seldom by luck.
 _MISFIT_LEVEL = 1e-4
+# Then this many fits to noisy counts stand for the posterior.
 _REFITS = 40
+# A spike has a rate and a number of labels, but the grid fixes the rate in part.
+_FREEDOM_OF_A_SPIKE = 1.5
 
 
 @dataclass(frozen=True)
 class Shapes:
-    """Spectrum i has ``numbers[i]`` labels at ``rates``, and ``own_numbers[i]`` at its own."""
+    """Several spectra, one to a row.
+
+    Spectrum i has ``numbers[i]`` labels at the shared ``rates``, and ``own_numbers[i]`` at
+    ``own_rates[i]``.
+    """
 
     rates: Floats
     numbers: Floats
@@ -26,7 +34,7 @@ class Shapes:
     own_numbers: Floats
 
     def on_one_axis(self) -> tuple[Floats, Floats]:
-        """The shared rates and then each spectrum's own, and the labels of each at all of them."""
+        """All the rates, shared and own, and for each spectrum its labels at each of them."""
         rows, columns = np.nonzero(self.own_numbers)
         own = np.zeros((len(self.numbers), len(rows)))
         own[rows, np.arange(len(rows))] = self.own_numbers[rows, columns]
@@ -34,7 +42,11 @@ class Shapes:
 
 
 class Families:
-    """The families of shapes, weighted by their evidence."""
+    """The best fit under each Gaussian of each family's prior, weighted by its evidence.
+
+    ``shapes`` are those fits and ``weights`` their shares. ``expected`` has the bins that they
+    expect on average, and ``deviance`` is that of the best.
+    """
 
     def __init__(self, mixture: Mixture) -> None:
         bins = self.bins = mixture.bins
@@ -54,9 +66,12 @@ class Families:
         self.weights /= self.weights.sum()
         self.shapes, expected = self._shapes([(modes, modes.parameters) for modes in self._modes])
         self.expected = self.weights @ expected
-        self.deviance = min(deviance(bins.observed, row) for row in expected[self.weights > 1e-3])
+        self.deviance = min(
+            deviance(bins.observed, row) for row in expected[self.weights > _SLIGHT]
+        )
 
     def draw(self, samples: int, rng: np.random.Generator) -> Shapes:
+        """So many spectra from the posterior."""
         marks = (np.arange(samples) + 0.5) / samples
         picks = np.searchsorted(np.cumsum(self.weights)[:-1], marks)
         drawn = []
@@ -100,6 +115,7 @@ class AnyShape:
         self.expected = mixture.expected
 
     def draw(self, samples: int, _: np.random.Generator | None = None) -> Shapes:
+        """So many spectra: the fits, repeated as often as it takes."""
         numbers = np.resize(self._numbers, (samples, len(self._rates)))
         return Shapes(self._rates, numbers, np.ones((samples, 0)), np.zeros((samples, 0)))
 
@@ -110,5 +126,7 @@ def ensemble(mixture: Mixture) -> Families | AnyShape:
         return AnyShape(mixture)
     fitted, observed = Families(mixture), mixture.bins.observed
     gain = fitted.deviance - deviance(observed, mixture.expected + mixture.bins.stray_counts)
-    freedom = min(np.count_nonzero(observed), 1.5 * np.count_nonzero(mixture.numbers))
+    freedom = min(
+        np.count_nonzero(observed), _FREEDOM_OF_A_SPIKE * np.count_nonzero(mixture.numbers)
+    )
     return AnyShape(mixture) if special.chdtrc(freedom, gain) < _MISFIT_LEVEL else fitted

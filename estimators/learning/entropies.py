@@ -1,4 +1,4 @@
-"""Rényi's entropies of a histogram, and the exact bound on that of infinite order."""
+"""Rényi's entropies of a histogram, and bounds on them that hold for any independent draws."""
 
 import math
 
@@ -16,11 +16,13 @@ from estimators.samples.sample import Sample
 _NEAR_SHANNON = 1e-7
 # In nats: rarer than any label that 2^63 draws could show twice.
 _RAREST = 150
+# The exponential of more would soon overflow.
+_LARGEST_LOG = 700
 
 
 def effective_number(entropy: float) -> float:
     """The exponential, rounded so that log k gives k, and endless where it would overflow."""
-    return float(f"{math.exp(entropy):.14g}") if entropy < 700 else math.inf
+    return float(f"{math.exp(entropy):.14g}") if entropy < _LARGEST_LOG else math.inf
 
 
 def is_shannon(order: float) -> bool:
@@ -58,7 +60,7 @@ def least_min_entropy(sample: Sample, level: float) -> float:
 
 
 def most_min_entropy(sample: Sample, level: float) -> float:
-    """Its upper end.
+    """The upper end of an exact interval for the min-entropy, in nats.
 
     If no probability is above x, the chance that any label is drawn as often as the most frequent
     one is at most 1/x times the chance for a label of probability x.
@@ -85,14 +87,14 @@ def _renyi(histogram: Histogram, order: float) -> Floats:
 
 
 def _not_below_least(histogram: Histogram, entropy: Floats) -> Floats:
-    """A sliver of a label above the heaviest one could otherwise decide the sum."""
+    """The entropy, but at least the min-entropy, which a sliver of a label could undercut."""
     if histogram.probabilities.ndim > 1:  # The posterior's draws have whole labels.
         return entropy
     return np.maximum(entropy, _min_entropy(histogram))
 
 
 def _min_entropy(histogram: Histogram) -> Floats:
-    """Of the heaviest label: where, from the top, half a label has been counted."""
+    """-log of the heaviest label's probability: where, from the top, half a label is counted."""
     downward = np.argsort(-histogram.probabilities, axis=-1)
     labels = np.cumsum(np.take_along_axis(histogram.multiplicities, downward, -1), axis=-1)
     top = np.take_along_axis(downward, np.argmax(labels >= 0.5, axis=-1)[..., None], -1)

@@ -14,6 +14,8 @@ from estimators.samples.sample import Sample
 
 # Past this count the relative noise is under 5%, and a label keeps its frequency.
 _LARGEST_DENOISED = 500
+# A count that the spectrum expects fewer labels to have falls back on its frequency.
+_STRAY_WEIGHT = 1e-4
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,9 @@ class Fit:
         light = counts[counts <= _LARGEST_DENOISED]
         near = (values * sample.n < 2 * _LARGEST_DENOISED) & (numbers > 0)
         rates, widths, weights = _blurred(values[near] * sample.n, numbers[near], blur)
-        # A count that the spectrum can't explain falls back on its frequency.
-        joint = np.hstack([poisson(light[:, None], rates) * weights, 1e-4 * np.eye(len(light))])
+        joint = np.hstack(
+            [poisson(light[:, None], rates) * weights, _STRAY_WEIGHT * np.eye(len(light))]
+        )
         rates, widths = np.concatenate([rates, light]), np.pad(widths, (0, len(light)))
         middles = np.concatenate([medians(joint, rates, widths), counts[len(light) :]])
         means = np.concatenate([joint @ rates / joint.sum(axis=1), counts[len(light) :]])
@@ -91,12 +94,13 @@ def chao1(sample: Sample, *, bias_corrected: bool = False) -> float:
 
 
 def scaled(values: Floats, labels: Floats, mass: float) -> Floats:
-    """In proportion to the values, so that ``labels[i]`` labels with each have this mass."""
+    """The values, scaled so that ``labels[i]`` labels with each have this mass in all."""
     total = values @ labels
     return values * (mass / total) if total else np.full(len(values), mass / labels.sum())
 
 
 def _blurred(rates: Floats, numbers: Floats, blur: float) -> tuple[Floats, Floats, Floats]:
+    """Each spike as a few nearby ones: their rates, their widths on a log scale, their labels."""
     offsets = np.linspace(-2, 2, 9) if blur else np.zeros(1)
     spread = blur / np.sqrt(1 + rates[:, None])
     shares = np.exp(-(offsets**2) / 2)

@@ -12,9 +12,12 @@ from estimators.samples.sample import Sample
 _SPARSE, _FEW_SINGLETONS = 3, 3
 # Counts that may be equal go this share of the way to it. Below this p-value the share fades.
 _ALIKE, _UNEQUAL = 0.6, 0.15
+# Gale and Sampson switch to the power law once Turing's ratio is within so many deviations of it.
+_AGREEMENT = 1.96
 
 
 def empirical(sample: Sample) -> Fit:
+    """Each label gets its frequency, and the unseen ones nothing."""
     return Fit.from_probabilities(sample, fingerprint_arrays(sample)[0] / sample.n)
 
 
@@ -35,7 +38,9 @@ def simple(sample: Sample) -> Fit:
     following = np.array([sample.fingerprint.get(count + 1, 0) for count in sample.fingerprint])
     turing = (counts + 1) * following / labels
     noise = (counts + 1) / labels * np.sqrt(following * (1 + following / labels))
-    switched = np.logical_or.accumulate((following == 0) | (abs(turing - smoothed) <= 1.96 * noise))
+    switched = np.logical_or.accumulate(
+        (following == 0) | (abs(turing - smoothed) <= _AGREEMENT * noise)
+    )
     adjusted = np.where(switched, smoothed, turing)
     missing = _missing_mass(sample)
     return Fit.from_probabilities(sample, adjusted / (adjusted @ labels) * (1 - missing), missing)
@@ -60,7 +65,7 @@ def hedged(sample: Sample) -> Floats:
 
 
 def slope(counts: Floats, labels: Floats) -> float:
-    """Of log F_r against log r, with each F_r averaged over the gap around r."""
+    """The slope of log F_r against log r, with each F_r averaged over the gap around r."""
     if len(counts) < 2:
         return -1.0
     around = np.concatenate([[0], counts, [2 * counts[-1] - counts[-2]]])

@@ -12,6 +12,8 @@ from estimators.learning.bins import GAP
 
 # Neighbours are weighted by a normal curve of a width between these: narrower if there are many.
 _WIDTHS = (1.5, 4.0)
+# The width in a run of 100 labels. For the slope of a density it best falls as their 7th root.
+_WIDTH_OF_100 = 3.5
 # They are pooled in cells of an eighth of that width, and count up to five widths away.
 _CELLS, _REACH = 8, 5
 # Labels per unit of noise that belong to no cluster. Where a cluster expects fewer, they win.
@@ -33,7 +35,7 @@ class Heavy:
         # A run is a stretch of counts without a gap.
         runs = np.cumsum(np.diff(roots, prepend=roots[:1]) > 2 * GAP, dtype=np.int64)
         crowds = np.bincount(runs, labels)[runs]
-        widths = np.clip(3.5 * (crowds / 100) ** (-1 / 7), *_WIDTHS)
+        widths = np.clip(_WIDTH_OF_100 * (crowds / 100) ** (-1 / 7), *_WIDTHS)
         weight, offset, square = _neighbours(roots, labels, runs, widths, heavy)
         variance = np.maximum(square / weight - (offset / weight) ** 2, 1e-6)
         # As in James and Stein's rule, three labels are too few to shrink.
@@ -41,6 +43,7 @@ class Heavy:
         # The share of the neighbours' spread that is noise.
         noise = trust * (1 / variance - 1 / widths[heavy] ** 2)
         self._noise = np.minimum(1, noise)
+        # Tweedie's shift of each root, and the chance that its label belongs to no cluster.
         self._shift = trust / np.maximum(1, noise) * offset / weight / variance
         self._apart = _chance_apart(weight - 1, offset, square, widths[heavy])
 
@@ -49,6 +52,7 @@ class Heavy:
         # A cluster is a run's labels that are not apart. A run that is partly light has none.
         whole = runs[heavy] > runs[~heavy].max(initial=-1)
         self._members = self.labels * (whole & (self._apart < 0.5))
+        # For each count, its cluster's labels, their mean count and their sum of squares.
         self._sizes = np.maximum(1, self._summed(np.ones(len(self.counts))))
         self._centres, spread = self._moments(self.counts)
         # The share of its cluster's spread that is noise. From 1 up, the cluster has one rate.
@@ -57,7 +61,7 @@ class Heavy:
 
     @property
     def estimates(self) -> Floats:
-        """Each label's rate."""
+        """The best single estimate of the rate of a label with each count."""
         # Where noise explains most of a cluster's spread, one line beats the local curves.
         share = np.minimum(1, self._explained)
         local, line = self._moved(self._shift), self.counts + share * (self._centres - self.counts)
@@ -83,11 +87,11 @@ class Heavy:
         return np.asarray(rates * np.exp(own + shared))
 
     def _restored(self, shrunk: Floats) -> Floats:
-        """A label that is probably apart keeps its count, and one in doubt part of its distance."""
+        """The shrunk rates, moved back toward their counts as far as the labels may be apart."""
         return np.asarray(shrunk + np.clip(4 * self._apart - 1.5, 0, 1) * (self.counts - shrunk))
 
     def _deconvolved(self, explained: Floats) -> Floats:
-        """Each cluster keeps its mass, and loses the ``explained`` share of its spread."""
+        """Rates that keep each cluster's mass, but not the ``explained`` share of its spread."""
         moved = self._moved(self._shift / (1 + np.sqrt(1 - self._noise)))
         centres, spread = self._moments(moved)
         stretch = np.sqrt(np.maximum(0, 1 - explained) * self._spread / spread)
@@ -95,6 +99,7 @@ class Heavy:
         return np.where(self._sizes > 1, matched, moved)
 
     def _moved(self, shift: Floats) -> Floats:
+        """The rates that the counts give when 2 sqrt(count) is moved by the ``shift``."""
         # Noise adds a quarter to the mean of a squared root.
         return np.asarray((np.sqrt(self.counts) + shift / 2) ** 2 + (shift != 0) / 4)
 
@@ -104,6 +109,7 @@ class Heavy:
         return centres, np.maximum(self._summed((rates - centres) ** 2), 1e-9)
 
     def _summed(self, values: Floats) -> Floats:
+        """For each count, the sum of the values over the labels of its cluster."""
         return np.asarray(np.add.reduceat(self._members * values, self._starts)[self._runs])
 
 
@@ -133,7 +139,7 @@ def _neighbours(
 
 
 def _chance_apart(weight: Floats, offset: Floats, square: Floats, width: Floats) -> Floats:
-    """That a label belongs to no cluster, from the density that its neighbours alone predict."""
+    """The chance that a label is in no cluster, by the density that its neighbours predict."""
     weight = np.maximum(weight, 1e-9)
     mean = offset / weight
     # No cluster is narrower than the noise.

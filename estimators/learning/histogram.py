@@ -56,7 +56,7 @@ class Histogram:
         return np.asarray((self.unseen * shows).sum(axis=-1))
 
     def with_unseen(self, probabilities: Floats, unseen: Floats, clump: float = 1) -> "Histogram":
-        """With other unseen labels. Those that were seen share the mass that these leave."""
+        """The histogram with these unseen labels. The seen ones share the mass that is left."""
         left = max(1 - float(probabilities @ unseen), 1e-12) / (self.probabilities @ self.seen)
         joined = Histogram.from_rates(
             np.concatenate([self.probabilities * left, probabilities]),
@@ -66,7 +66,7 @@ class Histogram:
         return replace(joined, clump=clump)
 
     def with_dust(self, mass: float, probability: float, clump: float = 1) -> "Histogram":
-        """With the missing mass ``mass``, on labels of one tiny probability."""
+        """The histogram with the missing mass ``mass``, all on labels of one tiny probability."""
         return self.with_unseen(np.array([probability]), np.array([mass / probability]), clump)
 
     def rows(self) -> Iterator["Histogram"]:

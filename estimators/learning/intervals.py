@@ -24,14 +24,17 @@ _TAIL_SHARE, _TAIL_MASS = 0.35, 0.04
 _MANY_LABELS = (1e5, 1e6)
 # A smaller share of the way to an extreme spectrum is not worth the search for it.
 _LEAST_SHARE = 0.01
+# Two numbers of labels that are as good as infinite.
+_ENDLESS = (1e140, 1e280)
 
 
 @dataclass(frozen=True)
 class Quantity:
-    """``of`` gives a value for each stacked histogram, and moves with the sum of ``term(p)``.
+    """Something to estimate, as a function of the spectrum.
 
-    Labels are taken to be no rarer than 1/n^2, or than ``rarest``. A quantity that
-    ``counts_labels`` gets room for a hidden tail.
+    ``of`` gives its value for each stacked histogram. It rises or falls with the sum of ``term(p)``
+    over the labels, which guides the search for its extremes. Labels are taken to be no rarer than
+    1/n^2, or than ``rarest``. A quantity that ``counts_labels`` gets room for a hidden tail.
     """
 
     of: Callable[[Histogram], Floats]
@@ -41,6 +44,7 @@ class Quantity:
 
 
 def deviations_at(level: float) -> float:
+    """The half-width of a normal interval at this level, in standard deviations."""
     return -NormalDist().inv_cdf((1 - level) / 2)
 
 
@@ -74,16 +78,18 @@ def ends(model: Model, quantity: Quantity, level: float) -> Interval:
     allowance *= math.sqrt(dispersion) * (1 + _TINY / n)
     low, high = _credible(quantity.of(model.draws), level, allowance)
 
+    # Rates may differ by more than the counts can show.
     centre = float(quantity.of(model.within(fitted.histogram)))
     hidden = abs(float(quantity.of(model.within(fitted.spread(deviations_at(level))))) - centre)
     low, high = min(low, centre - hidden), max(high, centre + hidden)
 
+    # How far to go toward the extremes: ``blind`` at both ends, and at least ``tail`` at the top.
     dust = min(quantity.rarest, 1 / n**2, fitted.bins.rates[0] / n)
     missing = fitted.histogram.missing_mass
     many = np.interp(math.log(1 + fitted.bins.labels), np.log(_MANY_LABELS), (0, 1))
     doubted = fitted.is_free or dispersion > 1
     blind = 1.0 if doubted else max(_blindness(quantity.term, n, dust), missing**3, float(many))
-    tail = quantity.counts_labels * _TAIL_SHARE * math.exp(-missing / _TAIL_MASS)
+    tail = _TAIL_SHARE * math.exp(-missing / _TAIL_MASS) if quantity.counts_labels else 0.0
     deviations = deviations_at(level) * math.sqrt(dispersion)
     if max(blind, tail) > _LEAST_SHARE:
         # A count of labels rises with its terms, so the tail's room takes one search.
@@ -93,19 +99,27 @@ def ends(model: Model, quantity: Quantity, level: float) -> Interval:
         high += max(blind, tail) * max(0, max(far) - high)
 
     others = [float(quantity.of(histogram)) for histogram in model.outside(dust)]
-    if model.sample.distinct == n and model.k is not None:
-        # The source may use the whole alphabet, or as few labels as can go without a repeat.
-        fewest = min(model.k, max(n, n * (n - 1) / (2 * math.log(2 / (1 - level)))))
-        others += [float(quantity.of(_uniform(size, n))) for size in (fewest, model.k)]
-    elif model.sample.distinct == n:
-        # With no repeat, every label may be as rare as you like.
-        near, further = (float(quantity.of(_uniform(size, n))) for size in (1e140, 1e280))
-        settled = math.isclose(near, further, abs_tol=1e-100)
-        others.append(further if settled else math.copysign(math.inf, further - near))
+    if model.sample.distinct == n:
+        others += _without_repeats(model, quantity, level)
     return min([low, *others]), max([high, *others])
 
 
+def _without_repeats(model: Model, quantity: Quantity, level: float) -> list[float]:
+    """The quantity's extremes over the uniform sources that a sample with no repeat allows."""
+    n = model.sample.n
+    if model.k is not None:
+        # The source may use the whole alphabet, or as few labels as can go without a repeat.
+        fewest = min(model.k, max(n, n * (n - 1) / (2 * math.log(2 / (1 - level)))))
+        return [float(quantity.of(_uniform(size, n))) for size in (fewest, model.k)]
+    # Every label may be as rare as you like, so the quantity reaches its limit, or has none.
+    near, further = (float(quantity.of(_uniform(size, n))) for size in _ENDLESS)
+    if math.isclose(near, further, abs_tol=1e-100):
+        return [further]
+    return [math.copysign(math.inf, further - near)]
+
+
 def _extreme(model: Model, quantity: Quantity, sign: int, deviations: float, dust: float) -> float:
+    """The quantity for the spectrum that fits, with the largest sum of ``sign`` times its terms."""
     fitted, n = model.posterior, model.sample.n
     unseen = fitted.mixture.extreme(
         lambda rates: sign * quantity.term(np.minimum(1, rates / n)), deviations, dust * n
@@ -114,6 +128,7 @@ def _extreme(model: Model, quantity: Quantity, sign: int, deviations: float, dus
 
 
 def _credible(values: Floats, level: float, allowance: float) -> Interval:
+    """The central interval of the posterior's values, stretched by the factor ``allowance``."""
     ordered = np.sort(values)
     shares = np.array([0.5, (1 - level) / 2, (1 + level) / 2, 0.025, 0.975])
     centre, *points = np.interp(shares * len(values) - 0.5, np.arange(len(values)), ordered)
@@ -135,4 +150,5 @@ def _blindness(term: Callable[[Floats], Floats], n: int, dust: float) -> float:
 
 
 def _uniform(size: float, seen: int) -> Histogram:
+    """The histogram of ``size`` equally likely labels, of which so many were seen."""
     return Histogram(np.array([1 / size]), np.array([float(seen)]), np.array([float(size - seen)]))

@@ -10,14 +10,18 @@ from estimators.arrays import Floats
 from estimators.learning.bins import Bins
 from estimators.learning.shapes import Family
 
-_ROUNDS = 60
-_NUDGE = 1e-6
+# The most rounds of Fisher scoring, and the step for numerical slopes, in the prior's deviations.
+_ROUNDS, _NUDGE = 60, 1e-6
 # A row has settled when a full step promises less than this, in nats, or its steps are this short.
 _SETTLED, _SHORTEST = 0.2, 1e-3
 # No step moves a parameter by more of its prior's deviations than this.
 _LONGEST = 1.5
 # After a few rounds, a row is given up if this many promised steps leave it hopelessly behind.
 _GRACE_ROUNDS, _PROMISES, _HOPELESS = 1, 10, 8
+# A row's evidence is about this many nats below its peak, at most, once its width is paid for.
+_OCCAM = 10
+# The log of a proposal's weight is capped, so that one in a heavy tail can't take every draw.
+_HEAVIEST = 1.5
 # Proposals for each draw, and the least share of them that must carry weight.
 _PROPOSALS, _LEAST_USEFUL = 2, 0.1
 
@@ -26,7 +30,10 @@ Rows = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Modes:
-    """Row i is for the Gaussian ``rows[i]`` of the prior, in whose units its curvature is."""
+    """A family's best fits: row i is that under the Gaussian ``rows[i]`` of its prior.
+
+    The ``curvatures`` of the log posterior are in units of that Gaussian's deviations.
+    """
 
     family: Family
     rows: Rows
@@ -42,7 +49,10 @@ class Modes:
 def labels_at_rates(
     family: Family, bins: Bins, theta: Floats
 ) -> tuple[Floats | None, Floats, Floats]:
-    """Rates, the numbers of labels at them, and the labels that each bin then expects."""
+    """For the parameters ``theta``: the rates, the labels at each, and those expected in each bin.
+
+    The rates are None if they are the grid's. The labels are scaled to the number that was seen.
+    """
     rates, numbers = family.shape(theta)
     if rates is None:
         expected = numbers.reshape(-1, numbers.shape[-1]) @ bins.kernel
@@ -54,7 +64,10 @@ def labels_at_rates(
 
 
 def find_modes(family: Family, bins: Bins, rival: float) -> Modes:
-    """For each Gaussian of the prior that can come near the best evidence, or the ``rival``."""
+    """The best fit under each Gaussian of the family's prior.
+
+    Those that can't come near the best log evidence, or the ``rival`` one, are left unfinished.
+    """
     rows = np.arange(len(family.means))
     observed = np.broadcast_to(bins.observed, (len(rows), len(bins.observed)))
     return _climb(family, bins, rows, observed, family.means, family.means, rival)
@@ -76,8 +89,7 @@ def draw_parameters(modes: Modes, bins: Bins, rng: np.random.Generator) -> Float
     z = (theta - means[:, None]) / deviations[:, None]
     expected = labels_at_rates(family, bins, theta)[2]
     logs = _log_posterior(bins.observed, expected, z) + (normal * normal).sum(axis=-1) / 2
-    # Capped, so that one proposal in a heavy tail can't take every draw.
-    weights = np.exp(np.clip(logs[:, 1:] - logs[:, :1], -100, 1.5)).ravel()
+    weights = np.exp(np.clip(logs[:, 1:] - logs[:, :1], -100, _HEAVIEST)).ravel()
     if weights.mean() > _LEAST_USEFUL:
         marks = (np.arange(size) + rng.random()) / size * weights.sum()
         chosen = np.searchsorted(np.cumsum(weights)[:-1], marks)
@@ -89,6 +101,7 @@ def draw_parameters(modes: Modes, bins: Bins, rng: np.random.Generator) -> Float
 
 
 def _log_posterior(observed: Floats, expected: Floats, z: Floats) -> Floats:
+    """The Poisson log likelihood of the bins, plus the log prior of the standardised ``z``."""
     # Measured from a perfect fit, so that it keeps its digits with 1e15 labels.
     excess = expected - observed
     fit = observed * np.log(expected / np.maximum(observed, 1e-100)) - excess
@@ -96,7 +109,7 @@ def _log_posterior(observed: Floats, expected: Floats, z: Floats) -> Floats:
 
 
 def _linearised(family: Family, bins: Bins) -> Callable[[Floats, Floats], tuple[Floats, Floats]]:
-    """From parameters and their units, to the expected bins and the slopes of their logarithms."""
+    """A function from parameters and their units to the expected bins and their logs' slopes."""
     size, basis = family.means.shape[1], family.basis
     nudged = size if basis is None else size - len(basis)
     nudges = _NUDGE * np.eye(nudged + 1, size, -1)
@@ -128,7 +141,11 @@ def _climb(
     start: Floats,
     rival: float | None = None,
 ) -> Modes:
-    """Damped Fisher scoring for many priors at once, each with a row of ``observed``."""
+    """The modes, by damped Fisher scoring from ``start``, for many priors at once.
+
+    Row i has the prior mean ``means[i]``, the deviations of the Gaussian ``rows[i]``, and the bins
+    ``observed[i]``. With a ``rival`` log evidence, hopeless rows are given up.
+    """
     deviations, identity = family.deviations[rows], np.eye(means.shape[-1])
     linearise = _linearised(family, bins)
 
@@ -154,7 +171,7 @@ def _climb(
         going = (promise > _SETTLED) & (reach[active] > _SHORTEST)
         if rival is not None and turn >= _GRACE_ROUNDS:
             hope = value[active] + _PROMISES * promise + _HOPELESS
-            going &= hope > max(rival, value.max() - 10)
+            going &= hope > max(rival, value.max() - _OCCAM)
         active, step = active[going], step[going]
         if not len(active):
             break

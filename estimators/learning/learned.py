@@ -14,9 +14,10 @@ from estimators.learning.bins import fingerprint_arrays
 from estimators.learning.fit import scaled
 from estimators.matching import spelled_like
 from estimators.samples.sample import Sample
-from estimators.tables import Table, Tabular
+from estimators.tables import Table, Tabular, counted
 from prover import InputError
 
+# The rows that a table has, unless more are asked for.
 SHOWN = 20
 
 
@@ -73,8 +74,8 @@ class Learned(Tabular):
 
 
 def describe(sample: Sample) -> str:
-    draws, labels = "draw" + "s" * (sample.n != 1), "label" + "s" * (sample.distinct != 1)
-    return f"{sample.n:,} {draws} of {sample.distinct:,} distinct {labels}"
+    """The sample's size in words."""
+    return f"{counted(sample.n, 'draw')} of {counted(sample.distinct, 'distinct label')}"
 
 
 def learn(
@@ -118,9 +119,9 @@ def _counts_of(sample: Sample, labels: Iterable[Hashable]) -> dict[Hashable, int
         listed = Counter(labels.tolist() if isinstance(labels, np.ndarray) else iter(labels))
     except TypeError:
         raise InputError("labels must be a list of labels, such as strings or numbers") from None
-    for label, times in listed.most_common(1):
-        if times > 1:
-            raise InputError(f"labels has {label!r} {times} times")
+    if listed.total() > len(listed):
+        ((label, times),) = listed.most_common(1)
+        raise InputError(f"labels has {label!r} {times} times")
     counts = spelled_like(sample.counts, listed.keys())
     if outside := sorted(map(repr, counts.keys() - listed.keys())):
         more = f" and {len(outside) - 3:,} more" if len(outside) > 3 else ""

@@ -9,6 +9,7 @@ from estimators.learning.model import Model
 from estimators.samples.sample import Sample
 from prover import InputError
 
+# The group of entry points through which other packages add methods.
 PLUGINS = "pegprover.methods"
 
 Method = Callable[[Sample], Fit]
@@ -29,7 +30,7 @@ def is_default(method: str) -> bool:
 
 
 def run(method: str, sample: Sample, k: int | None = None) -> Fit:
-    """Only the default makes use of ``k``, the size of a known alphabet."""
+    """The fit of the named method. Only the default uses ``k``, the size of a known alphabet."""
     if is_default(method):
         return Model(sample, k).fit()
     name = method.lower().replace("_", "-")

@@ -12,14 +12,18 @@ from estimators.learning.bins import Bins
 
 # With fewer labels than this, the counts can't tell a rate from its neighbours on the grid.
 _COARSE = 20_000
-_REFINEMENTS = 12
-_SEARCH_STEPS = 12
+# Otherwise the grid is refined so many times at most, while each lowers the misfit by this much.
+_REFINEMENTS, _LEAST_GAIN = 12, 0.1
+# The search for an extreme takes so many steps at most. It ends at a misfit between these shares of
+# the one allowed, and multiplies its force by no more than the last number.
+_SEARCH_STEPS, _NEAR_ENOUGH, _MOST_GROWTH = 12, (0.8, 1.25), 30
 
 
 class Mixture:
-    """Least squares on the bins, weighted by their noise, over any numbers of labels at ``rates``.
+    """The best fit of any shape: non-negative least squares on the bins, weighted by their noise.
 
-    ``numbers`` is the best fit, ``expected`` its bins, and ``misfit`` its chi-squared.
+    It has ``numbers`` of labels at ``rates``. ``expected`` are its bins, and ``misfit`` is its
+    chi-squared.
     """
 
     def __init__(self, bins: Bins) -> None:
@@ -33,10 +37,11 @@ class Mixture:
                 before = self.misfit
                 self._refine()
                 self._fit_best(noise)
-                if before - self.misfit < 0.1:
+                if before - self.misfit < _LEAST_GAIN:
                     break
 
     def _fit_best(self, noise: Floats) -> None:
+        """Fits the bins, each with this standard deviation."""
         weighted = self._kernel.T / noise[:, None]
         self._noise, self._scale = noise, np.linalg.norm(weighted, axis=0) + 1e-150
         self._design, self._target = weighted / self._scale, self.bins.observed / noise
@@ -98,10 +103,10 @@ class Mixture:
                 inside, weakest = trial, force
             else:
                 outside, strongest = trial, force
-            if 0.8 * allowed < excess < 1.25 * allowed:
+            if _NEAR_ENOUGH[0] * allowed < excess < _NEAR_ENOUGH[1] * allowed:
                 break
             # The excess grows about as the square of the force.
-            force *= min(30, math.sqrt(allowed / max(excess, 1e-12)))
+            force *= min(_MOST_GROWTH, math.sqrt(allowed / max(excess, 1e-12)))
             if not weakest < force < strongest:
                 force = math.sqrt(weakest * strongest)
         if outside is None:
@@ -119,5 +124,6 @@ def deviance(observed: Floats, expected: Floats) -> float:
 
 
 def _solve(design: Floats, target: Floats) -> tuple[Floats, float]:
+    """The non-negative weights that bring ``design`` nearest to the target, and the misfit."""
     weights, norm = optimize.nnls(design, target, maxiter=10_000)
     return weights, norm**2

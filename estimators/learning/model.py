@@ -32,13 +32,16 @@ _MAY_BE_CLUMPED = (
 
 
 class Model:
-    """``k`` is the number of labels, if it is known. The parts are worked out when first needed."""
+    """A sample's fit and its checks, each worked out when first needed.
+
+    ``k`` is the number of labels, if it is known.
+    """
 
     def __init__(self, sample: Sample, k: int | None = None) -> None:
         self.sample, self.k = sample, k
 
     def within(self, histogram: Histogram) -> Histogram:
-        """With no more labels than there are."""
+        """The histogram with no more labels than a known alphabet has."""
         if self.k is None:
             return histogram
         return alphabet.within(histogram, self.k - self.sample.distinct)
@@ -75,18 +78,21 @@ class Model:
 
     @cached_property
     def _independent(self) -> Histogram:
+        """The spectrum if the draws are taken as independent, whatever their order shows."""
         if self.diagnosis.unfit:
             return good_turing.simple(self.sample).histogram
         return self.posterior.histogram
 
     @cached_property
     def histogram(self) -> Histogram:
+        """The spectrum that the model estimates."""
         fitted = self._independent
         if self.clumping and self.is_clumped:
             fitted = self.clumping.continued(fitted)
         return self.within(fitted)
 
     def fit(self) -> Fit:
+        """A label's probability for each count. With few repeats it leans on Good-Turing's."""
         sample, labels = self.sample, fingerprint_arrays(self.sample)[1]
         fitted = good_turing.simple(sample) if self.diagnosis.unfit else self.posterior
         seen = 1 - self.histogram.missing_mass
@@ -101,7 +107,7 @@ class Model:
         return Fit(self.histogram, medians * scale, means * seen / (means @ labels), self.notes)
 
     def _fit_of_alphabet(self, k: int, medians: Floats, means: Floats) -> Fit:
-        """What is not trusted comes from adding 1/2 to each count, which is about minimax."""
+        """The fit for k labels. For a small k it leans on adding 1/2, which is about minimax."""
         counts, labels = fingerprint_arrays(self.sample)
         trust = 1 / (1 + (_HALF_TRUSTED_ALPHABET / max(1e-9, k - 2)) ** 2)
         seen, plain = 1 - self.histogram.missing_mass, (counts + 0.5) / (self.sample.n + k / 2)
@@ -122,7 +128,7 @@ class Model:
 
 @lru_cache(maxsize=8)
 def _recent(model: Model) -> tuple[Posterior, Diagnosis]:
-    """A posterior takes a megabyte, so the models of a thousand sites don't each hold their own."""
+    """The model's posterior and diagnosis. At a megabyte each, only the latest few are kept."""
     return _checked_posterior(tuple(model.sample.fingerprint.items()), model.k)
 
 
@@ -130,7 +136,7 @@ def _recent(model: Model) -> tuple[Posterior, Diagnosis]:
 def _checked_posterior(
     fingerprint: tuple[tuple[int, int], ...], k: int | None
 ) -> tuple[Posterior, Diagnosis]:
-    """Kept for a while, because learn, unseen and every interval start from it."""
+    """The same by fingerprint, so that ``learn`` and ``unseen`` on one sample share the work."""
     sample = Sample.from_fingerprint(dict(fingerprint))
     posterior = Posterior(sample)
     if k is None:

@@ -14,6 +14,9 @@ from estimators.learning.learned import Learned
 from estimators.samples.sample import Sample
 from prover import InputError
 
+# On the scale sqrt(count) a standard deviation is 1/2, so no count lies further from its mean.
+_REACH = 5
+
 
 def oracle(sample: Sample, p: ArrayLike) -> Learned:
     """What the benchmark learns from a sample of the distribution p, given in any order.
@@ -38,13 +41,15 @@ def oracle_error(p: ArrayLike, n: int) -> float:
     """
     values, labels = _distinct(p)
     n = a_whole_number(n, "n")
-    # On the scale sqrt(count) a standard deviation is 1/2, so nothing lies further than 5.
     roots, error = np.sqrt(n * values), _missing_mass(values, labels, n)
-    lowest, highest = np.maximum(1, np.maximum(roots - 5, 0) ** 2), np.minimum(n, (roots + 5) ** 2)
+    lowest, highest = (
+        np.maximum(1, np.maximum(roots - _REACH, 0) ** 2),
+        np.minimum(n, (roots + _REACH) ** 2),
+    )
     done = 0
     for low, high in zip(lowest.astype(int), highest.astype(int), strict=True):
         for count in range(max(low, done + 1), high + 1):
-            near = slice(*np.searchsorted(roots, [count**0.5 - 5, count**0.5 + 5]))
+            near = slice(*np.searchsorted(roots, [count**0.5 - _REACH, count**0.5 + _REACH]))
             if near.stop - near.start > 1:
                 expected = labels[near] * np.exp(_log_binomial(count, n, values[near]))
                 error += float(expected @ abs(values[near] - _median(values[near], expected)))
@@ -53,6 +58,7 @@ def oracle_error(p: ArrayLike, n: int) -> float:
 
 
 def _distinct(p: ArrayLike) -> tuple[Floats, Floats]:
+    """The distinct positive probabilities, ascending, and how many labels have each."""
     given = np.asarray(p, dtype=float)
     if given.ndim != 1 or not np.all(given >= 0) or abs(given.sum() - 1) > 1e-6:
         raise InputError("p must be a list of probabilities that add to 1")

@@ -56,6 +56,10 @@ def clumps_in(sample: Sample) -> Clumps:
 
 
 def _leaves_rarefaction(sample: Sample, found: Ints) -> bool:
+    """Whether the discovery curve strays from that of a random order by more than chance.
+
+    ``found`` has the draws that showed a new label.
+    """
     sizes = [round(share * sample.n) for share in _CHECKPOINTS]
     means, variances = np.array([rarefied(sample, m) for m in sizes]).T
     lags = means - np.searchsorted(found, sizes, side="right")
@@ -66,7 +70,7 @@ def _leaves_rarefaction(sample: Sample, found: Ints) -> bool:
 
 
 def _by_shuffling(sample: Sample, found: Ints, counts: Ints) -> Clumps:
-    """A finer test, for samples so short that the curve's lag may be lost in its noise."""
+    """What a permutation test says, for a sample so short that the curve's lag may be noise."""
     doubt, least = min(_MOST_DOUBT, _PROSE / sample.n), 1 / (1 + _MANY_SHUFFLES)
     if doubt < least or sample.fingerprint.get(1, 0) < _LEAST_SINGLETONS:
         return Clumps.NO_SIGN

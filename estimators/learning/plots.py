@@ -16,10 +16,15 @@ from estimators.learning.spectrum import Spectrum
 from estimators.tables import printable
 from prover import InputError
 
+# The fingerprint is drawn up to this count, unless its least count is near that.
 _COUNTS_SHOWN = 400
 # Up to so many sites each get a colour. Of more, a few do, and the rest are grey.
 _MOST_COLOURED, _COLOURED_OF_MANY = 8, 5
+# matplotlib's usual colours, without its grey.
+_COLOURS = ("C0", "C1", "C2", "C3", "C4", "C5", "C6", "C8")
 _LONGEST_NAME = 24
+# Far out an interval can be many times its curve. The axis ends at this multiple of the highest.
+_HEADROOM = 1.6
 # Where labels of curves would touch, they are moved this share of the height apart.
 _LINE_HEIGHT = 0.045
 
@@ -28,6 +33,8 @@ Spectra = Spectrum | Mapping[str, Spectrum]
 
 @dataclass(frozen=True)
 class _Site:
+    """A spectrum to draw, as far as ``end`` draws. With no colour it is one of the grey many."""
+
     name: str
     spectrum: Spectrum
     end: int
@@ -88,7 +95,7 @@ def _sites(spectra: Spectra, draws: float | Mapping[str, float] | None) -> list[
     if len(named) > _MOST_COLOURED:
         ranked = sorted(named, key=lambda name: -named[name].distinct(ends[name]).value)
         chosen = [ranked[round(i)] for i in np.linspace(0, len(ranked) - 1, _COLOURED_OF_MANY)]
-    colours = {name: f"C{index + (index >= 7)}" for index, name in enumerate(chosen)}  # C7 is grey.
+    colours = dict(zip(chosen, _COLOURS, strict=False))
     return [_Site(str(name), named[name], ends[name], colours.get(name)) for name in named]
 
 
@@ -118,8 +125,7 @@ def _stairs(axes: Axes, x: Floats, y: Floats, colour: str, style: str) -> None:
 def _discovery(axes: Axes, sites: list[_Site], level: float) -> None:
     others = sum(site.colour is None for site in sites)
     tips = [_curve(axes, site, None if others else level) for site in sites]
-    # Far out an interval can be many times its curve, which would flatten them all.
-    top = min(axes.get_ylim()[1], 1.6 * max(y for _, y in tips))
+    top = min(axes.get_ylim()[1], _HEADROOM * max(y for _, y in tips))
     axes.set(xlabel="draws", ylabel="distinct labels", ylim=(0, top))
     right, interval = max(x for x, _ in tips), "" if others else f", with {100 * level:g}% interval"
     axes.set(xlim=(0, right), title=f"Discovery curve{interval}")
@@ -161,7 +167,7 @@ def _curve(axes: Axes, site: _Site, level: float | None) -> tuple[float, float]:
 
 
 def _name_curves(axes: Axes, ends: list[tuple[float, float, _Site]]) -> None:
-    """Each name stands where its curve ends, in shares of the axes, or just above the one below."""
+    """Writes each name where its curve ends, in shares of the axes, or above the one below."""
     place = -np.inf
     for x, height, site in sorted(ends, key=lambda end: end[1]):
         if site.colour is not None and site.name:

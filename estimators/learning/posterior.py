@@ -20,6 +20,7 @@ from estimators.learning.medians import medians
 from estimators.learning.mixture import Mixture
 from estimators.samples.sample import Sample
 
+# Intervals rest on so many distributions from the posterior.
 _DRAWS = 200
 # A rate that a bin's labels would take this seldom, over all the draws, is left out.
 _RARE_PLACE = 0.1
@@ -29,12 +30,16 @@ _HIDDEN_DRAWS = 1.2
 _SHRINKING_ERROR = 0.15
 # In squared relative deviation. Past this the posterior is wide anyway.
 _WIDEST_SPREAD = 0.3
+# numpy's samplers have a ceiling, and so many labels are as good as their mean.
+_MOST_SAMPLED = 1e12
 
 
 class Posterior:
-    """What a sample says of its distribution. ``means`` and ``medians`` are by ascending count.
+    """What a sample says of its distribution, if its draws are independent.
 
-    If the number of labels ``k`` is known, the labels with the count 0 are fitted too.
+    ``histogram`` is the mean spectrum, whose rates add to ``total``. ``means`` and ``medians`` are
+    a label's probability, by ascending count. If the number of labels ``k`` is known, those with
+    the count 0 are fitted too.
     """
 
     def __init__(self, sample: Sample, k: int | None = None) -> None:
@@ -94,17 +99,20 @@ class Posterior:
         # The fit takes the number of light labels as given. Beside heavy ones, it is noisy too.
         noise = np.sqrt(self.heavy.counts @ self.heavy.labels / self.total / (1 + bins.labels))
         missed = numbers * np.exp(rng.normal(0, noise, (_DRAWS, 1)) - rates)
-        # numpy's samplers have a ceiling, and so many labels are as good as their mean.
         if self._absent is None:
-            unseen = np.where(missed < 1e12, rng.poisson(np.minimum(missed, 1e12)), missed)
-        elif 0 < self._absent < 1e12:
+            unseen = np.where(
+                missed < _MOST_SAMPLED, rng.poisson(np.minimum(missed, _MOST_SAMPLED)), missed
+            )
+        elif 0 < self._absent < _MOST_SAMPLED:
             unseen = rng.multinomial(int(self._absent), self._as_known(missed) / self._absent)
         else:
             unseen = self._as_known(missed)
 
+        # Half of the draws hide some mass at one low rate.
         hidden = rng.choice(bins.rates[bins.rates < 1], (_DRAWS, 1))
         mass = rng.integers(2, size=hidden.shape) * rng.exponential(_HIDDEN_DRAWS, hidden.shape)
-        mass *= self._absent is None
+        if self._absent is not None:
+            mass[:] = 0  # A known alphabet has no room for more labels.
         coarse = Heavy(*coarse_arrays(self._sample), self._limit)
         heavy = np.tile(coarse.labels, (_DRAWS, 1))
         return Histogram.from_rates(
@@ -121,9 +129,8 @@ class Posterior:
         own = self.histogram
         rates = own.probabilities * self.total
         labels = own.multiplicities @ np.minimum(1, rates) ** 2
-        excess = deviations * np.sqrt(2 / labels) + _SHRINKING_ERROR * (
-            rates >= self.bins.edges[-1]
-        )
+        is_heavy = rates >= self.bins.edges[-1]
+        excess = deviations * np.sqrt(2 / labels) + np.where(is_heavy, _SHRINKING_ERROR, 0)
         step = np.sqrt(np.minimum(_WIDEST_SPREAD, excess / np.maximum(1, rates)))
         halves = np.tile(own.seen / 2, 2), np.tile(own.unseen / 2, 2)
         return Histogram.from_rates(
@@ -140,7 +147,7 @@ class Posterior:
         )
 
     def _as_known(self, unseen: Floats) -> Floats:
-        """Scaled to the number of labels that were not seen, if that is known."""
+        """The unseen labels, scaled to their true number if the alphabet gives that."""
         if self._absent is None:
             return unseen
         unseen = unseen + 1e-300

@@ -8,11 +8,12 @@ from estimators.samples.sample import Sample
 
 # A product of more factors than this is smooth enough to be taken as an integral.
 _MOST_FACTORS = 200
+# Gauss-Legendre quadrature, for that integral.
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 
 
 def log_chance_of_missing(counts: Floats, n: int, m: float) -> Floats:
-    """log C(n - c, m) / C(n, m): that m of n draws have none of a label's c.
+    """The log chance that m of n draws have none of a label's c: log C(n - c, m) / C(n, m).
 
     It is the sum of log(1 - a / (n - i)) for i below b, where a and b are the larger and the
     smaller of c and m. Differences of log-gamma functions would cancel.

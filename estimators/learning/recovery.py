@@ -8,23 +8,28 @@ from estimators.learning.bins import Bins, bin_counts, fingerprint_arrays
 from estimators.learning.fit import Fit
 from estimators.samples.sample import Sample
 
+# Larger counts keep their frequencies.
 _LARGEST_FITTED = 400
+# Each rate of the grid over the one before it.
 _GRID_RATIO = 1.05
+# For medians, each spike is smoothed by this share of a count's noise.
+_BLUR = 0.45
 # How much worse than the best fit the one with the fewest labels may be.
 _SLACK = 0.5
 
 
 def spectrum(sample: Sample) -> Fit:
+    """The fit that the recovered spectrum gives as it is."""
     return Fit.from_spectrum(sample, *recover(sample))
 
 
 def instance_optimal(sample: Sample) -> Fit:
     """Algorithm 1.1. Medians of a spiky spectrum would snap to its spikes, so it is smoothed."""
-    return Fit.from_spectrum(sample, *recover(sample), blur=0.45)
+    return Fit.from_spectrum(sample, *recover(sample), blur=_BLUR)
 
 
 def recover(sample: Sample) -> tuple[Floats, Floats]:
-    """Probabilities, and the number of labels that has each."""
+    """The spectrum: probabilities, and the number of labels that has each."""
     counts, labels = fingerprint_arrays(sample)
     limit = _split(counts, labels)
     light = counts <= limit
@@ -40,7 +45,7 @@ def recover(sample: Sample) -> tuple[Floats, Floats]:
 
 
 def _split(counts: Floats, labels: Floats) -> int:
-    """Counts are fitted as far as each has about one label for every two counts around it."""
+    """The largest count to fit: as far as there is about one label for every two counts."""
     spread, running = np.sqrt(counts), np.append(0, np.cumsum(labels))
     around = (
         running[np.searchsorted(counts, counts + spread, "right")]
@@ -51,6 +56,13 @@ def _split(counts: Floats, labels: Floats) -> int:
 
 
 def _solve(bins: Bins, rates: Floats, draws: float) -> Floats:
+    """The labels at each rate, by two linear programs over the mass x >= 0 at the rates:
+
+        minimise  sum over bins of |expected(x) - observed| / sqrt(observed + 1)
+        minimise  the number of labels, sum of x / rate, with that misfit within _SLACK of its least
+
+    In both, the light labels must account for the light ``draws``.
+    """
     import cvxpy
 
     # A variable is the mass at a rate. With numbers of labels, HiGHS fails from n = 1e8.

@@ -13,14 +13,20 @@ import numpy as np
 from estimators.arrays import Floats
 from estimators.learning.bins import Bins
 
+# A spectrum with more distinct probabilities is left to the smooth families.
 _MOST_STEPS = 9
+# Spikes whose merging costs less than this, by Ward's rule, are too close to be two steps.
+_LEAST_COST = 2
+# A prior that had not seen the data would put about this much of its weight so near to each step.
+_NEARNESS = 0.3
 
 
 @dataclass(frozen=True)
 class Family:
-    """``shape`` maps parameters to rates and the relative numbers of labels at them.
+    """A shape with parameters, and a prior on those that is a mixture of Gaussians.
 
-    Rates of None are the grid's. The next fields have a row for each Gaussian of the prior. If the
+    ``shape`` maps parameters to rates, which are None for the grid's, and the relative numbers of
+    labels at them. ``means``, ``deviations`` and ``weights`` have a row for each Gaussian. If the
     log of the numbers is linear in the last parameters, ``basis`` has its slope in each.
     """
 
@@ -41,6 +47,7 @@ _BUMPS: list[Gaussian] = [
     for share, skew in [(2, (1, 0.03)), (1, (0.01, 0.03)), (1, (0.3, 0.7))]
     for part, sharpness in [(1, (-1.2, 0.7)), (2, (0.5, 0.6)), (1, (2.3, 0.9))]
 ]
+# The same for gamma shapes, near those of Dirichlet's distributions.
 _DIRICHLET: list[Gaussian] = [(5, [(0.5, 0.6), (1, 0.03)]), (1, [(0.1, 0.1), (1, 0.03)])]
 
 
@@ -50,13 +57,14 @@ def _family(
     gaussians: list[Gaussian],
     weight: float,
 ) -> Family:
+    """The family whose Gaussians share its prior ``weight`` in proportion to their own."""
     weights = np.array([share for share, _ in gaussians])
     moments = np.array([parameters for _, parameters in gaussians])
     return Family(name, shape, moments[..., 0], moments[..., 1], weight * weights / weights.sum())
 
 
 def families(bins: Bins, rates: Floats, numbers: Floats) -> list[Family]:
-    """The last argument of each is its weight in the prior.
+    """The families to fit to these bins. The number given to each is its weight in the prior.
 
     The best fit of any shape has ``numbers`` of labels at ``rates``. Families that often win come
     first, so that the others can be given up early.
@@ -78,10 +86,12 @@ def families(bins: Bins, rates: Floats, numbers: Floats) -> list[Family]:
 
 
 def _columns(theta: Floats) -> list[Floats]:
+    """Each parameter apart, in a shape that broadcasts against the grid."""
     return [theta[..., i, None] for i in range(theta.shape[-1])]
 
 
 def _on_grid(bins: Bins, log_density: Floats) -> tuple[None, Floats]:
+    """What a ``shape`` returns for this log density of labels over the log rates of the grid."""
     relative = log_density - log_density.max(axis=-1, keepdims=True)
     return None, np.exp(np.maximum(relative, -300)) * bins.widths
 
@@ -93,12 +103,17 @@ def _above(bins: Bins, edge: Floats, side: int = 1) -> Floats:
 
 
 def _lower_ends(bins: Bins) -> list[tuple[float, tuple[float, float]]]:
+    """Where a power law may end below: weights, each with a mean and deviation of the log rate."""
     ends, spacing = np.linspace(bins.logs[0] + 0.5, bins.typical + 0.5, 9, retstep=True)
     return [(np.exp(0.15 * end), (end, 0.55 * spacing)) for end in ends]
 
 
 def _steps(bins: Bins, gaussians: list[Gaussian], weight: float) -> Family:
-    """A few distinct probabilities: the log of the first rate, of each ratio, and of the masses."""
+    """A family of a few distinct probabilities.
+
+    Its parameters are the logs of the first rate, of each later rate over the one before it, and of
+    each later mass over the first.
+    """
     number = (len(gaussians[0][1]) + 1) // 2
 
     def shape(theta: Floats) -> tuple[Floats, Floats]:
@@ -110,6 +125,7 @@ def _steps(bins: Bins, gaussians: list[Gaussian], weight: float) -> Family:
 
 
 def _few_steps(bins: Bins, number: int, weight: float) -> Family:
+    """The family of so many steps, with a Gaussian for each choice of gaps between them."""
     gaussians: list[Gaussian] = []
     for gaps in product([(0.8, 0.3), (1.5, 0.45), (2.8, 0.8)], repeat=number - 1):
         first = (bins.typical - sum(gap for gap, _ in gaps) / 3, 1.5)
@@ -118,7 +134,7 @@ def _few_steps(bins: Bins, number: int, weight: float) -> Family:
 
 
 def _many_steps(bins: Bins, rates: Floats, numbers: Floats, weight: float) -> Iterator[Family]:
-    """Too many for a fixed prior, so they start from the spikes of a least-squares fit."""
+    """Families of four steps or more, each with a prior around merged spikes of the best fit."""
     masses = (rates * numbers)[numbers > 0]
     rates = np.maximum(rates[numbers > 0], np.exp(bins.typical) / 8)
     while len(rates) > 3:
@@ -126,11 +142,10 @@ def _many_steps(bins: Bins, rates: Floats, numbers: Floats, weight: float) -> It
         labels = masses / np.maximum(rates, 1)
         cost = np.diff(np.sqrt(rates)) ** 2 / (1 / labels[1:] + 1 / labels[:-1])
         pair = int(np.argmin(cost))
-        if len(rates) <= _MOST_STEPS and cost[pair] > 2:
+        if len(rates) <= _MOST_STEPS and cost[pair] > _LEAST_COST:
             logs = np.diff(np.log(rates), prepend=0)
             near = [*((x, 0.3) for x in logs), *((x, 0.8) for x in np.log(masses[1:] / masses[0]))]
-            # A prior that had not seen the data would put about this much so near to each step.
-            yield _steps(bins, [(1, near)], weight * 0.3 ** len(rates))
+            yield _steps(bins, [(1, near)], weight * _NEARNESS ** len(rates))
         rates[pair] = np.average(rates[pair : pair + 2], weights=masses[pair : pair + 2])
         masses[pair] += masses[pair + 1]
         rates, masses = np.delete(rates, pair + 1), np.delete(masses, pair + 1)

@@ -6,7 +6,7 @@ from estimators.arguments import a_fraction, a_gap, a_whole_number
 
 
 def coin_sample_size(eps: float, *, delta: float = 0.05, at_most: float = 1.0) -> int:
-    """Flips after which the share of heads is within eps of the bias, but with chance delta.
+    """Flips that put the share of heads within eps of the bias, except with chance delta.
 
     By Hoeffding's inequality, or by Bernstein's if the bias is known to be ``at_most`` a bound.
 
@@ -19,7 +19,7 @@ def coin_sample_size(eps: float, *, delta: float = 0.05, at_most: float = 1.0) -
 
 
 def learning_sample_size(k: int, *, tv: float, delta: float = 0.05) -> int:
-    """Draws after which the frequencies of k labels are within tv, but with chance delta.
+    """Draws that put the frequencies of k labels within tv, except with chance delta.
 
     The better of two bounds: Hoeffding's over all 2^k events; and McDiarmid's around the mean,
     which is at most sqrt(k/n)/2 (``analyze learning`` checks that).

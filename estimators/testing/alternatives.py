@@ -5,16 +5,20 @@ from scipy import optimize
 
 from estimators.arrays import Floats, Ints
 
+# Pairs with room for this share of the distance will do, as one odd cell may be left out.
+_NEARLY = 0.99
+# The top of p is so many of its heaviest cells.
+_TOP = 10
+
 
 def alternatives(p: Floats, tv: float, rng: np.random.Generator) -> dict[str, Floats]:
-    """Those that p has room for. Its probabilities descend."""
+    """By name, those of the seven that p has room for at this distance. p must descend."""
     k = len(p)
     # Neighbours are paired, and a strictly largest cell is left out.
-    upper = np.arange(int(k > 2 and p[0] > p[1]), k - 1, 2)
+    upper = np.arange(1 if k > 2 and p[0] > p[1] else 0, k - 1, 2)
     room = p[upper + 1]
     found = {}
-    # An odd cell out must not cost the hardest alternatives.
-    if room.sum() >= 0.99 * tv:
+    if room.sum() >= _NEARLY * tv:
         moved = min(tv, room.sum() * (1 - 1e-9))
         moves = {
             "pairs, by the 2/3 power": _capped(room ** (2 / 3), room, moved),
@@ -23,7 +27,7 @@ def alternatives(p: Floats, tv: float, rng: np.random.Generator) -> dict[str, Fl
             "the lightest pairs": _first(room[::-1], moved)[::-1],
         }
         found = {name: _paired(p, upper, move, rng) for name, move in moves.items()}
-    top, lighter = np.arange(k) < min(10, k // 2), np.arange(k) >= k // 2
+    top, lighter = np.arange(k) < min(_TOP, k // 2), np.arange(k) >= k // 2
     for name, gain in ("onto the top", p * top), ("onto the lighter half", lighter * 1.0):
         rest = p * (gain == 0)
         if rest.sum() >= tv and gain.any():
@@ -35,10 +39,13 @@ def alternatives(p: Floats, tv: float, rng: np.random.Generator) -> dict[str, Fl
 
 
 def _first(room: Floats, total: float) -> Floats:
+    """Amounts that add to ``total``, by filling each cell's room in turn."""
     return np.clip(total - (np.cumsum(room) - room), 0, room)
 
 
 def _capped(shape: Floats, room: Floats, total: float) -> Floats:
+    """Amounts that add to ``total``, in proportion to ``shape`` as far as each has room."""
+
     def surplus(scale: float) -> float:
         return float(np.minimum(scale * shape, room).sum() - total)
 
@@ -46,6 +53,7 @@ def _capped(shape: Floats, room: Floats, total: float) -> Floats:
 
 
 def _paired(p: Floats, upper: Ints, move: Floats, rng: np.random.Generator) -> Floats:
+    """p with each ``move`` passed between the cell ``upper`` and the next, either way."""
     signed, q = move * rng.choice([-1, 1], len(move)), p.copy()
     q[upper] += signed
     q[upper + 1] -= signed

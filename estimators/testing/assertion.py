@@ -16,8 +16,8 @@ from prover import InputError
 
 # With this many times norm / tv^2 draws, the benchmark's alternatives are caught at 1e-9.
 _DRAWS_PER_NORM = 6
-_TV = 0.05
-_FEWEST = 20_000
+# By default a sampler makes enough draws to show this distance, and never fewer than so many.
+_TV, _FEWEST = 0.05, 20_000
 
 
 def assert_distribution(
@@ -61,6 +61,7 @@ def assert_distribution(
 
 
 def _call(sampler: Callable[..., Any], n: int) -> Any:
+    """n draws from a sampler, which is called in the way that its signature suggests."""
     try:
         parameters = inspect.signature(sampler).parameters
     except ValueError:

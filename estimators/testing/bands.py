@@ -14,10 +14,12 @@ _MIDDLE = 0.2
 
 @dataclass(frozen=True)
 class Bands:
-    """Classes of labels, heaviest first, fall into fine groups. A band is a run of groups.
+    """Runs of labels whose total count is tested: heads, tails and stretches between.
 
     Band i has the groups from ``starts[i]`` up to, but without, ``stops[i]``. It holds
     ``masses[i]`` of the probability, at most about half, and gets ``shares[i]`` of the level.
+
+    ``groups`` has the group of each class. The classes are in order, the heaviest first.
     """
 
     groups: Ints
@@ -28,7 +30,7 @@ class Bands:
 
     @classmethod
     def of(cls, masses: Floats, n: float) -> "Bands":
-        """From the mass of each class. Cuts fall between classes, so no tie is ever split."""
+        """The bands for classes with these masses, in n draws. No cut splits a class."""
         groups = _groups(masses, n)
         size, fine = int(groups[-1]) + 1, np.bincount(groups, masses)
         # Summing from the light end keeps the digits of a tiny tail.
@@ -60,7 +62,7 @@ class Bands:
 
 
 def _groups(masses: Floats, n: float) -> Ints:
-    """Cut on both sides of each class at which a head or a tail reaches a power of the step."""
+    """Each class's group. Cuts lie around each class where a head or tail reaches a set mass."""
     levels = 0.5 / _STEP ** np.arange(2 + np.log(n) / np.log(_STEP))
     from_head = np.searchsorted(np.cumsum(masses), levels[::2])
     from_tail = len(masses) - 1 - np.searchsorted(np.cumsum(masses[::-1]), levels)

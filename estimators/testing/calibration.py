@@ -26,6 +26,7 @@ _CHEAP_WORK, _CHEAP_SIMULATIONS = 2e6, 1999
 _ENOUGH = 10
 # At higher levels the work is that of this one, so that they all give one p-value.
 _USUAL_LEVEL = 0.05
+# A caller may ask for no more simulations than this.
 _MOST_ASKED = 10**7
 # Equal scores that were added up in another order must count as ties.
 _TIE = 1e-7
@@ -70,9 +71,10 @@ class Calibration:
         reached = self._reaching(score, simulate, work)
         if self.simulations is not None:
             runs = int(self.simulations)
-            pvalue = (sum(itertools.islice(reached, runs)) + 1) / (runs + 1)
+            extreme = sum(itertools.islice(reached, runs))
+            pvalue = (extreme + 1) / (runs + 1)
             # Where no null sample was as extreme, the bound may say more at no cost in level.
-            if bound and pvalue * (runs + 1) < 1.5 and (proven := bound()) < pvalue:
+            if bound and not extreme and (proven := bound()) < pvalue:
                 return proven, _BY_BOUND
             return pvalue, f"from {runs:,} simulations"
 
@@ -100,7 +102,7 @@ class Calibration:
 
 
 def lowered(scores: Floats | float) -> Floats:
-    """What a null sample must reach to count as being as extreme."""
+    """The score that a null sample must reach to count as being as extreme, ties included."""
     return np.asarray(scores * (1 - _TIE * np.sign(scores)) - _TIE)
 
 

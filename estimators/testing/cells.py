@@ -21,7 +21,10 @@ _ROUNDING = 0.02 + 1e-9
 
 @dataclass(frozen=True)
 class Reference:
-    """Positive probabilities, downward. The order does not depend on how they were given."""
+    """A distribution to test against: positive probabilities ``p``, descending, and their labels.
+
+    The order does not depend on how they were given. The ``impossible`` labels have the weight 0.
+    """
 
     p: Floats
     labels: Sequence[Hashable]
@@ -44,11 +47,12 @@ class Cells:
 
     @classmethod
     def of(cls, p: Floats, counts: Ints, labels: Sequence[Hashable] = ()) -> "Cells":
+        """One row for each cell."""
         return cls(p, counts, np.ones(len(p)), labels, int(counts.sum()), len(p))
 
     @classmethod
     def of_uniform(cls, sample: Sample, k: int) -> "Cells":
-        """From the fingerprint alone, so that k may be 2^64."""
+        """The cells of a uniform null, from the fingerprint alone, so that k may be 2^64."""
         rows = {0: k - sample.distinct, **sample.fingerprint}
         times = np.array([float(number) for number in rows.values() if number])
         counts = np.array([count for count, number in rows.items() if number])
@@ -66,12 +70,13 @@ class Cells:
         return self.p[begins], np.bincount(classes, self.times).astype(float), observed
 
     def one_by_one(self) -> "Cells":
+        """The same cells, with one row for each."""
         times = self.times.astype(np.int64)
         return Cells.of(np.repeat(self.p, times), np.repeat(self.counts, times), self.labels)
 
 
 def reference(p: Any) -> Reference:
-    """From a mapping, a Series or an array of probabilities, weights or expected counts."""
+    """The reference for a mapping, Series or array of probabilities, weights or expected counts."""
     if isinstance(p, Reference):
         return p
     if isinstance(p, Sample):

@@ -64,7 +64,7 @@ def closeness_test(
 
 
 def closeness_pvalue(first: Ints, second: Ints, calibration: Calibration) -> tuple[float, str]:
-    """From the two samples' counts of each label, to the p-value and where it comes from."""
+    """The p-value for two samples' counts of each label, and words for where it comes from."""
     totals = first + second
     counts, totals = min(first, second, key=lambda side: side.sum())[totals > 0], totals[totals > 0]
     null = Deal(totals, int(counts.sum()))

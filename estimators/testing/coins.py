@@ -7,7 +7,7 @@ from functools import partial
 from scipy import special, stats
 
 from estimators.arguments import a_fraction, a_gap, a_sample_to_test
-from estimators.binomial import LEAST_PVALUE
+from estimators.binomial import LEAST_PVALUE, upper_tail
 from estimators.matching import by_value, look_alike
 from estimators.samples.sample import Sample
 from estimators.testing.result import Contributor, TestResult, TooFewDrawsError
@@ -65,7 +65,7 @@ def coin_test(
     )
     needed = math.ceil(-math.log(delta) / max(exponent, gap**2 / 2))
     least = math.ceil(n * middle - 1e-9)
-    rate = float(stats.binom.sf(least - 1, n, bias))
+    rate = upper_tail(least, n, bias)
     note = (
         f"To err with chance at most {delta:.3g}, this procedure takes {needed:,} draws, and the "
         f"sample has {n:,}. At this size it rejects a true null at a rate of {rate:.2g}."
@@ -74,7 +74,7 @@ def coin_test(
         raise TooFewDrawsError(note, needed, rate)
     return result(
         reject=count >= least,
-        pvalue=max(LEAST_PVALUE, float(stats.binom.sf(count - 1, n, bias))),
+        pvalue=max(LEAST_PVALUE, upper_tail(count, n, bias)),
         method="threshold",
         alpha=None,
         hypothesis=f"{heads!r} has probability at most {bias:g}",
@@ -85,6 +85,7 @@ def coin_test(
 
 
 def _heads(sample: Sample, heads: Hashable) -> int:
+    """The count of the label ``heads``, however a file spells it."""
     counts = sample.counts
     for label in counts:
         if label == heads or str(label) == str(heads):

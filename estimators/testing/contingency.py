@@ -52,6 +52,7 @@ class Contingency:
         return np.concatenate([order[:end] * len(heavy) + j for j, end in enumerate(heavy)])
 
     def simulate(self, samples: int, rng: np.random.Generator) -> Floats:
+        """The scores of so many tables that are drawn under the null."""
         if self._dense:
             full = [self._by_margins(rng).ravel() for _ in range(samples)]
             return self.scores(Batch(np.array(full, dtype=float)))
@@ -66,6 +67,7 @@ class Contingency:
         return self.scores(Batch.stacked(tables))
 
     def _by_margins(self, rng: np.random.Generator) -> Ints:
+        """A random table with the margins, drawn line by line along its shorter side."""
         few, left = sorted((self.totals, self.sizes), key=len)
         lines = []
         for size in few[:-1].tolist():
@@ -81,7 +83,9 @@ class Contingency:
         """For each sign, about -log of each table's p-value."""
         shares, totals, own = self.shares, self.totals.astype(float), self.by_sample(batch)
         cubed = float(shares**2 @ (1 / shares - 1) ** 3 - (1 - shares @ shares))
-        spread = spread_surprise(own @ (1 - shares), totals, 0 * totals + 1, cubed, len(shares))
+        spread = spread_surprise(
+            own @ (1 - shares), totals, np.ones_like(totals), cubed, len(shares)
+        )
         return {
             Sign.SPREAD: spread,
             Sign.LABEL: self.worst_cell(batch)[0],
@@ -104,7 +108,7 @@ class Contingency:
         """About -log p for each sample against the rest."""
         totals, shares = self.totals.astype(float), self.shares
         lopsided = (1 - 2 * shares) ** 2 / (shares * (1 - shares))
-        return spread_surprise(by_sample, totals, 0 * totals + 1, lopsided)
+        return spread_surprise(by_sample, totals, np.ones_like(totals), lopsided)
 
     def divergences(self, batch: Batch) -> Floats:
         """How far each entry is from its mean."""
@@ -135,7 +139,7 @@ class Contingency:
         return max(LEAST_PVALUE, min(1, 2 * whole, 2 * len(self.sizes) * least))
 
     def _log_e_value(self, counts: Floats, shares: Floats) -> float:
-        """For labels that each fall to the samples in shares of their own, from a Dirichlet."""
+        """The log likelihood ratio for labels with shares of their own, from a Dirichlet."""
         logs = []
         for weight in 4.0 ** np.arange(-1, math.log(self.totals.max(), 4) + 4):
             cells = special.gammaln(weight * shares + counts) - special.gammaln(weight * shares)

@@ -42,7 +42,7 @@ class Deal(Null):
         return Batch(counts, np.append(self._repeated, len(self.sizes) - 1), times)
 
     def statistic(self, batch: Batch) -> Floats:
-        """At equal sizes, the sum of ((X - Y)^2 - X - Y) / (X + Y)."""
+        """Each sample's unbiased statistic. At equal sizes: sum(((X - Y)^2 - X - Y) / (X + Y))."""
         x, totals, share = batch.counts, self.trials[batch.whose], self.share
         noise = x * (1 - share) ** 2 + (totals - x) * share**2
         terms = np.where(totals > 1, ((x - totals * share) ** 2 - noise) / totals, 0)

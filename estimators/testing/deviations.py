@@ -27,7 +27,9 @@ _THRESHOLD, _BETWEEN = 0.5, 0.75
 
 @dataclass(frozen=True)
 class Deviations:
-    """``times[i]`` labels were drawn ``counts[i]`` times each, against ``expected[i]``.
+    """A sample beside what it is compared with. A *shortfall* is an expected count less the seen.
+
+    ``times[i]`` labels were drawn ``counts[i]`` times each, against ``expected[i]``.
 
     Against a known p, the expected counts descend, ``trials`` is n and ``share`` is 0. Against a
     second sample, ``trials`` are the pooled counts and ``share`` is the first one's, at most 1/2.
@@ -84,6 +86,7 @@ class Deviations:
         return float(np.clip(max(bounds) / self._unit, 0, 1))
 
     def estimate(self) -> float:
+        """The distance, between a sum that errs low and one that errs high."""
         low = max(0, *(gain for gain, _ in self._by_signs)) / self._unit
         sums, variances = self._squares(_BOLD_REACH)
         high = float(np.min(sums - _THRESHOLD * np.sqrt(variances))) / self._unit
@@ -142,8 +145,8 @@ class Deviations:
         if not self.share:
 
             def gain(count: Floats) -> Floats:
-                guesses = (_guess(count - less, self.expected, 1) for less in (1, 0))
-                return count * next(guesses) - self.expected * next(guesses)
+                by_others, by_all = (_guess(c, self.expected, 1) for c in (count - 1, count))
+                return count * by_others - self.expected * by_all
 
             return [(float(times @ gain(x)), _jackknife(gain(x) - gain(x - 1), x * times))]
         y = self.trials - x
@@ -151,7 +154,7 @@ class Deviations:
 
     @cached_property
     def _largest_gap(self) -> float:
-        """Between the draws of the heaviest labels and those expected: Kolmogorov's statistic."""
+        """Kolmogorov's statistic: the largest gap between the heaviest labels and their mean."""
         running = np.cumsum(self.times * (self.counts - self.expected))
         return float(abs(running[np.diff(self.expected, append=-1) != 0]).max())
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
-from scipy import optimize
 
 from estimators.arguments import Seed, a_fraction, a_generator, a_sample_to_test, a_whole_number
 from estimators.binomial import LEAST_PVALUE
@@ -64,6 +63,7 @@ def tolerant_test(sample: Sample, p_or_sample: Any, tolerance: float, alpha: flo
 
 
 def _deviations(sample: Sample, against: Any) -> Deviations:
+    """The sample beside another sample, a number k of uniform labels, or a reference."""
     n = a_sample_to_test(sample).n
     if isinstance(against, Sample):
         _, first, second = side_by_side(sample, against)
@@ -107,6 +107,8 @@ def _least_level(surplus: Callable[[float], float]) -> float:
         return 1.0
     if surplus(LEAST_PVALUE) > 0:
         return LEAST_PVALUE
+    from scipy import optimize  # It is slow to import, and most tests never come here.
+
     ends = math.log(LEAST_PVALUE), math.log(0.5)
     return math.exp(
         optimize.bisect(lambda x: 1 if surplus(math.exp(x)) > 0 else -1, *ends, xtol=1e-9)
@@ -114,6 +116,7 @@ def _least_level(surplus: Callable[[float], float]) -> float:
 
 
 def _sources(sample: Sample, against: Any) -> str:
+    """The two distributions in words, for a hypothesis."""
     if isinstance(against, Sample):
         return f"the sources of the {sample.n:,} and the {against.n:,} draws"
     other = "the uniform distribution" if isinstance(against, numbers.Real) else "p"

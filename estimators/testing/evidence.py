@@ -41,7 +41,7 @@ _OVERLAP = 3
 
 
 def weighed(surprises: Mapping[Sign, Floats]) -> dict[Sign, Floats]:
-    """From each sign's -log p, to the same after Bonferroni's correction by its share."""
+    """Each sign's surprise, after Bonferroni's correction by its share of the level."""
     return {sign: surprise + np.log(_SHARES[sign]) for sign, surprise in surprises.items()}
 
 
@@ -62,11 +62,12 @@ def skewed_surprise(deviations: Floats, skewness: Floats | float) -> Floats:
 
 
 class Null(ABC):
-    """The count of each of the ``sizes[c]`` labels of class c is about binomial.
+    """A hypothesis under which samples can be drawn and scored.
 
-    It has ``trials[c]`` trials of chance ``chances[c]``. The classes are in descending order of
-    their means. The p-values here are rough: they only fix, before any simulation, how the
-    statistics are weighed against each other, and the level does not rest on them.
+    The count of each of the ``sizes[c]`` labels of class c is about binomial, with ``trials[c]``
+    trials of chance ``chances[c]``. The classes are in descending order of their means. The
+    p-values here are rough: they only fix, before any simulation, how the statistics are weighed
+    against each other, and the level does not rest on them.
     """
 
     work: float
@@ -91,6 +92,7 @@ class Null(ABC):
         return combined(self.surprises(batch))
 
     def simulate(self, samples: int, rng: np.random.Generator) -> Floats:
+        """The scores of so many samples that are drawn under the null."""
         return self.scores(self.draw(samples, rng))
 
     def label_divergences(self, batch: Batch) -> Floats:

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 import numpy as np
 
 from estimators.arrays import Floats
+from estimators.tables import counted
 from estimators.testing.dealing import Deal
 from estimators.testing.evidence import Null, Sign, weighed
 from estimators.testing.result import LISTED, Contributor
@@ -20,7 +21,7 @@ _MOST = 0.6
 
 
 class Findings:
-    """``observed`` is one sample, and ``labels`` name its first entries, or none.
+    """Explains one ``observed`` sample. ``labels`` name its first entries, or are empty.
 
     A sign is reported if it would reject alone at ``alpha``, or if it is the strongest. With two
     samples, the counts are those of the first.
@@ -58,6 +59,7 @@ class Findings:
         ]
 
     def _one_label_explains(self) -> Iterator[Sign]:
+        """The signs that show only because the worst label is off."""
         null, worst = self._null, np.argmax(self._divergences)
         if isinstance(null, Identity) and not self._counts[worst]:
             if null.missing(self._batch)[0] == 1:
@@ -131,7 +133,6 @@ class Findings:
         low, high = (f"{weights[i]:,.0f}" if two else f"{weights[i]:.3g}" for i in (-1, 0))
         span = high if low == high else f"{low} to {high}"
         size = null.sizes[members].sum()
-        labels = f"{size:,.0f} label{'s' * int(size > 1)}"
         each = f"a pooled count of {span}" if two else f"probability {span}"
         name = "The band"
         if members.stop == len(null.sizes):
@@ -139,9 +140,11 @@ class Findings:
         elif members.start == 0:
             name = "The head"
         where = " in the first sample" if two else ""
+        labels = counted(size, "label")
         return f"{name} of {labels} with {each} {draws_against(seen, expected, where)}."
 
 
 def draws_against(seen: float, expected: float, where: str = "") -> str:
+    """The end of a sentence, such as "has 40 draws, against 15.0 expected"."""
     mean = f"{expected:,.1f}" if expected >= 1 else f"{expected:.2g}"
-    return f"has {seen:,.0f} draw{'s' * int(seen != 1)}{where}, against {mean} expected"
+    return f"has {counted(seen, 'draw')}{where}, against {mean} expected"

@@ -27,14 +27,15 @@ def uniform_fingerprint(k: int, n: int, rng: np.random.Generator) -> tuple[Float
 
 
 def _is_sparse(k: float, n: float) -> bool:
+    """Whether repeats are so few that it is quicker to draw only them."""
     return k > _MOST_LABELS or (4 * n < k and n * n / k < math.sqrt(n))
 
 
 def _by_repeats(k: int, n: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
-    """Number the labels in the order in which they first appear.
+    """A uniform fingerprint, by drawing only the repeats.
 
-    Only a draw among the first n numbers can be a repeat, and it is one if that many labels have
-    appeared before it.
+    Number the labels in the order in which they first appear. Only a draw among the first n numbers
+    can be a repeat, and it is one if that many labels have appeared before it.
     """
     candidates = rng.binomial(n, n / k)
     moments = np.sort(rng.choice(n, candidates, replace=False))
@@ -51,7 +52,10 @@ def _by_repeats(k: int, n: int, rng: np.random.Generator) -> tuple[Ints, Floats]
 
 
 def _by_topping_up(k: int, n: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """Poisson counts are multinomial given their total. The draws that they lack come singly."""
+    """A uniform fingerprint, from Poisson counts that fall a little short, and single draws.
+
+    Given their total, Poisson counts are multinomial.
+    """
     rate = max(n - _SHORTFALL * math.sqrt(n), 1e-9) / k
     # The chance of a count further out than this is below 1e-30.
     reach = 12 * math.sqrt(rate) + 30

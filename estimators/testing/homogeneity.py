@@ -17,6 +17,9 @@ from estimators.testing.result import LISTED, Contributor, TestResult
 from estimators.testing.simulation import Batch
 from prover import InputError
 
+# A sign with such a p-value is named at any level: far out, rough ones fall short of the bound.
+_CLEAR = 1e-3
+
 
 def homogeneity_test(
     samples: Iterable[Sample] | Mapping[Any, Sample],
@@ -65,6 +68,7 @@ def homogeneity_test(
 
 
 def _named(samples: Iterable[Sample] | Mapping[Any, Sample]) -> dict[Hashable, Sample]:
+    """The samples by name or index, checked."""
     if not isinstance(samples, Iterable):
         raise InputError(f"expected a list or mapping of samples, not {type(samples).__name__}")
     named = dict(samples.items() if isinstance(samples, Mapping) else enumerate(samples))
@@ -95,6 +99,7 @@ def _table(samples: list[Sample]) -> tuple[list[Hashable], Ints, Ints]:
 def _contributors(
     null: Contingency, observed: Batch, names: list[Hashable], labels: list[Hashable]
 ) -> list[Contributor]:
+    """The cells that are furthest out, if by more than a standard deviation."""
     divergences, found = null.divergences(observed)[0], []
     for entry in np.argsort(-divergences, kind="stable")[:LISTED]:
         row, column = divmod(int(observed.whose[entry]), len(names))
@@ -111,9 +116,9 @@ def _findings(
     contributors: list[Contributor],
     alpha: float,
 ) -> list[str]:
+    """Sentences on what a rejected table shows."""
     strength, notes = weighed(null.surprises(observed)), []
-    # These p-values are rough, and far out they fall short of the bound that rejected.
-    clear = -np.log(max(alpha, 1e-3))
+    clear = -np.log(max(alpha, _CLEAR))
     if strength[Sign.SAMPLE][0] >= clear and len(names) > 2:
         furthest = names[int(np.argmax(null.apart(null.by_sample(observed))))]
         notes.append(f"The sample {furthest!r} differs most from the rest.")

@@ -121,8 +121,9 @@ def _with_labels(cells: Cells, sample: Sample) -> Cells:
 
 
 def _method(options: Options) -> str:
-    for name in options.keys() - Options.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {name!r}")
+    """The method's name in its usual spelling. Raises InputError if the options don't suit it."""
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     method = options.get("method", "auto").lower().replace("_", "-")
     if method not in CALIBRATED | PROCEDURES:
         names = ", ".join([*CALIBRATED, *PROCEDURES])
@@ -137,7 +138,7 @@ def _method(options: Options) -> str:
 def _run(
     cells: Cells, named: Cells, alpha: float, seed: Seed, hypothesis: str, options: Options
 ) -> TestResult:
-    """``named`` is the same sample as ``cells``, in the form that the report reads labels from."""
+    """Runs the test. ``named`` is ``cells`` in the form that the report reads labels from."""
     method, alpha, rng = _method(options), a_fraction(alpha, "alpha"), a_generator(seed)
     p, sizes, observed = cells.by_class()
     null = CALIBRATED.get(method, Identity)(p, sizes, cells.n)
@@ -181,6 +182,7 @@ def _run(
 
 
 def _at_once(sample: Sample, method: str, alpha: float, hypothesis: str, why: str) -> TestResult:
+    """A rejection with the p-value 0, for a sample that the hypothesis rules out."""
     return TestResult(
         reject=True,
         pvalue=0.0,
@@ -194,6 +196,7 @@ def _at_once(sample: Sample, method: str, alpha: float, hypothesis: str, why: st
 
 
 def _hints(impossible: Mapping[Hashable, int], cells: Cells, null: Reference) -> list[str]:
+    """Notes on likely slips behind labels that p rules out: a misspelling, or counting from 1."""
     never = [label for label, count in zip(cells.labels, cells.counts, strict=True) if not count]
     if pair := look_alike(impossible, never):
         return [f"The sample has {pair[0]!r} and p has {pair[1]!r}. Are they one label?"]

@@ -23,6 +23,7 @@ from estimators.testing.two_thirds import trimmed_norm
 from prover import InputError, TooLargeError
 
 _MOST_DRAWS = 10**15
+# The search for a sample size ends when its bounds are within this factor.
 _PRECISION = 1.04
 # Null samples past the threshold, which fix it well enough to serve many trials.
 _NULL_REJECTIONS = 20
@@ -104,7 +105,7 @@ def plan(
 def power_function(
     p: Floats, test: str, method: str, alpha: float, trials: int, rng: np.random.Generator
 ) -> Callable[[Floats, int], float]:
-    """From an alternative and a sample size to the share of trials that reject p."""
+    """A function from an alternative and a sample size to the share of trials that reject p."""
     trials, finest = a_whole_number(trials, "trials"), finest_level(len(p))
     simulated = alpha >= 2 * finest
     if test not in ("identity", "closeness"):
@@ -147,6 +148,7 @@ def power_function(
 
 
 def draws_needed(power_at: Callable[[int], float], power: float, start: int = 1) -> int:
+    """About the least sample size, from ``start`` up, at which the test has this power."""
     low, high = start, start
     while power_at(high) < power:
         low, high = high, high * (4 if start == 1 else 2)

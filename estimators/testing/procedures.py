@@ -8,11 +8,12 @@ import bisect
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
-from scipy import stats
 
 from estimators.arrays import Floats, Ints
+from estimators.binomial import upper_tail
 from estimators.learning.sizes import learning_sample_size
 from estimators.testing import two_thirds
 from estimators.testing.cells import Cells
@@ -20,15 +21,18 @@ from estimators.testing.shuffling import subsample
 from estimators.testing.simulation import Batch, Sampler, batch_sizes, summed
 from prover import InputError, TooLargeError
 
+# The chance that one tester errs.
 ERROR = 1 / 3
+# Some procedures list every cell, which takes memory.
 _MOST_CELLS = 10**8
 
 
 @dataclass(frozen=True)
 class Procedure:
-    """``decide`` gives the statistic of one part, and whether it rejects.
+    """A tester that votes on so many ``parts`` of a sample, each of at least ``needed`` draws.
 
-    ``under_null`` gives the decisions on that many simulated parts of a given size.
+    ``decide`` gives the statistic of one part, and whether it rejects. ``under_null`` takes a size
+    and a number of parts to simulate, and gives the decisions on them in batches.
     """
 
     needed: int
@@ -39,13 +43,12 @@ class Procedure:
 
 def parts_for(delta: float) -> int:
     """The fewest testers whose majority errs with chance at most delta."""
-    return next(
-        r for r in range(1, 10**5, 2) if stats.binom.sf(r // 2, r, ERROR) <= delta + 1e-15 * delta
-    )
+    allowed = delta * (1 + 1e-15)  # One tester meets delta = 1/3, whatever the rounding.
+    return next(r for r in count(1, 2) if upper_tail(r // 2 + 1, r, ERROR) <= allowed)
 
 
 def collision_sample_size(k: int, tv: float) -> int:
-    """By Chebyshev's inequality at a fixed sample size; docs/testing.md has the variance."""
+    """The draws that the collision tester needs, by Chebyshev's inequality (docs/testing.md)."""
     excess = 4 * tv**2
 
     def suffices(n: int) -> bool:
@@ -77,7 +80,11 @@ def reduction(cells: Cells, tv: float, delta: float) -> Procedure:
 
 
 def to_uniform(cells: Cells, rng: np.random.Generator) -> Ints:
-    """Mix with uniform draws, round each probability down to a multiple of 1/(4k), and split."""
+    """The sample's counts on 4k cells, which are uniform if it comes from p.
+
+    It is mixed with uniform draws, each probability is rounded down to a multiple of 1/(4k), and
+    each cell is split.
+    """
     k = cells.k
     kept = rng.binomial(cells.counts, 0.5)
     mixed = kept + rng.multinomial(cells.n - kept.sum(), np.full(k, 1 / k))
@@ -99,6 +106,7 @@ def _collision_rule(
     delta: float,
     prepare: Callable[[Cells, np.random.Generator], tuple[Ints, Floats]],
 ) -> Procedure:
+    """The collision tester on k cells. ``prepare`` gives a part's counts there, and their times."""
     threshold = (1 + 2 * tv**2) / k
 
     def decide(part: Cells, rng: np.random.Generator) -> tuple[float, bool]:
@@ -133,7 +141,7 @@ def learning(cells: Cells, tv: float, delta: float) -> Procedure:
 
 
 def algorithm_1_4(cells: Cells, tv: float, delta: float) -> Procedure:
-    """Given enough draws for its guarantee, it runs on a Poisson number of them, as analysed."""
+    """The 2/3-norm tester. With enough draws it runs on a Poisson number, as it was analysed."""
     p = _each_cell(cells).p
     needed = two_thirds.sample_size(p, 2 * tv)
 

@@ -8,6 +8,7 @@ from estimators.estimate import Estimate
 from estimators.tables import Table, Tabular
 from prover import InputError
 
+# A result names so many of the labels that stand out.
 LISTED = 5
 
 

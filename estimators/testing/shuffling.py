@@ -8,6 +8,8 @@ from estimators.arrays import Ints
 _NUMPY_LIMIT = 10**9
 # So few draws are quicker to pick one by one than by another round of coin flips.
 _FEW = 100
+# The most draws to write out. Drawing one count costs as much as writing, or picking, so many.
+_MOST_WRITTEN, _WRITTEN_PER_COUNT, _PICKED_PER_COUNT = 10**7, 30, 4
 
 
 def subsample(counts: Ints, size: int, rng: np.random.Generator, samples: int = 1) -> Ints:
@@ -15,8 +17,8 @@ def subsample(counts: Ints, size: int, rng: np.random.Generator, samples: int = 
     total = int(counts.sum())
     if total < _NUMPY_LIMIT:
         # Picking draws one by one starts by writing them all out.
-        cheap = total < min(10**7, 30 * len(counts) * samples)
-        few = cheap and min(size, total - size) < 4 * len(counts)
+        cheap = total < min(_MOST_WRITTEN, _WRITTEN_PER_COUNT * len(counts) * samples)
+        few = cheap and min(size, total - size) < _PICKED_PER_COUNT * len(counts)
         return rng.multivariate_hypergeometric(
             counts, size, samples, method="count" if few else "marginals"
         )

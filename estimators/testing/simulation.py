@@ -21,7 +21,7 @@ Term = Callable[[Floats, Ints], Floats]
 
 @dataclass(frozen=True)
 class Batch:
-    """A row for each sample, in which ``times`` labels of ``classes`` have ``counts``.
+    """Samples, one to a row. In each entry, ``times`` labels of a class have one count.
 
     Labels of one class are exchangeable. Without ``classes``, column i is class i. In the classes
     from ``light`` on, each label expects less than one draw, and those with none may be left out.
@@ -49,7 +49,7 @@ class Batch:
 
     @classmethod
     def stacked(cls, rows: Sequence[tuple[Ints | int, Floats | Ints, Floats | Ints]]) -> "Batch":
-        """From each sample's classes, counts and times, which may differ in length."""
+        """The batch of each sample's classes, counts and times, which may differ in length."""
         shape = len(rows), max(len(counts) for _, counts, _ in rows)
         classes, counts, times = np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape)
         for index, row in enumerate(rows):
@@ -59,7 +59,10 @@ class Batch:
 
 
 def summed(term: Term, sizes: Floats) -> Callable[[Batch], Floats]:
-    """The sum of a term over all labels, of which class c has ``sizes[c]``, listed or not."""
+    """A function from a batch to each sample's sum of the term over all labels, listed or not.
+
+    Class c has ``sizes[c]`` labels.
+    """
     empty = term(np.zeros(len(sizes)), np.arange(len(sizes)))
     all_empty = np.append(np.cumsum((sizes * empty)[::-1])[::-1], 0)
 

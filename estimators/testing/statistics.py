@@ -25,7 +25,10 @@ def squared_error(counts: Floats, p: Floats, n: int) -> Floats:
 
 
 class Identity(Null):
-    """n draws, where ``sizes[c]`` labels have the probability ``p[c]``, which descends."""
+    """The null of n draws, in which ``sizes[c]`` labels have the probability ``p[c]``.
+
+    p descends. The statistic is the sum of ``squared_error`` over p^(2/3).
+    """
 
     name = "2/3 statistic"
 
@@ -56,7 +59,7 @@ class Identity(Null):
         }
 
     def missing(self, batch: Batch) -> Floats:
-        """How many labels that were due have no draw."""
+        """For each sample, how many labels have no draw though they expect DUE or more."""
         absent = (batch.counts == 0) & (self.means[batch.whose] >= DUE)
         return np.asarray((absent * batch.times).sum(axis=1), dtype=float)
 

@@ -24,29 +24,30 @@ from estimators.testing.statistics import Identity
 
 # The evidence, in nats, that each of a tier's alternatives expects if it is the truth.
 _EVIDENCE = 2.0 ** np.arange(0, 7)
+# Exact tails are slow, so only so many labels get one. The bound holds without the others.
 _SUSPECTS = 100
 
 
 def identity_pvalue(null: Identity, observed: Batch) -> float:
-    """For one sample, all of whose labels are listed."""
+    """A valid p-value for one sample, all of whose labels are listed."""
     whose, counts, times = observed.distinct_entries()
     n, p, rates = null.n, null.chances[whose], null.means[whose]
 
     def log_ratio(rows: slice, change: float) -> Floats:
         return np.asarray(special.xlog1py(counts[rows], change) - rates[rows] * change)
 
-    price = -log_chance_of_mean(n)
-    spread = price - _log_e_value(log_ratio, rates, times, p)
+    # A bound for Poisson counts holds given their total, at the cost of that total's chance.
+    conditioning = -log_chance_of_mean(n)
+    spread = conditioning - _log_e_value(log_ratio, rates, times, p)
 
     share = (p + 1 / null.sizes.sum()) / 2
-    # Exact tails are slow, and leaving out the labels that look ordinary keeps the bound valid.
     telling = np.argsort(-divergence(counts, n, p) - np.log(share), kind="stable")[:_SUSPECTS]
     label = binomial_pvalue(counts[telling], n, p[telling]) / share[telling]
     band = binomial_pvalue(_band_totals(null, observed), n, null.bands.masses) / null.bands.shares
 
     (missing,), expected = null.missing(observed), null.expected_missing
     absent = -float(poisson_divergence(max(missing, expected), expected))
-    even = price - _too_even(counts, rates, times)
+    even = conditioning - _too_even(counts, rates, times)
     return _bonferroni(
         (0.4, _chance(spread)),
         (0.25, label.min()),
@@ -57,7 +58,7 @@ def identity_pvalue(null: Identity, observed: Batch) -> float:
 
 
 def closeness_pvalue(null: Deal, observed: Batch) -> float:
-    """For the counts of the smaller of two samples."""
+    """A valid p-value for two samples, from the counts of the smaller."""
     whose, first, times = observed.distinct_entries()
     totals, share, pooled = null.trials[whose], null.share, float(null.sizes @ null.trials)
     second, odds = totals - first, share / (1 - share)
@@ -67,8 +68,8 @@ def closeness_pvalue(null: Deal, observed: Batch) -> float:
         return np.asarray(gain + special.xlog1py(second[rows], -change * odds))
 
     rates = np.sqrt(totals * (totals - 1)) * odds
-    price = -log_chance_of_mean(null.n, pooled - null.n)
-    spread = price - _log_e_value(log_ratio, rates, times, totals)
+    conditioning = -log_chance_of_mean(null.n, pooled - null.n)
+    spread = conditioning - _log_e_value(log_ratio, rates, times, totals)
     # Drawing without replacement obeys the Chernoff bound of drawing with it (Hoeffding, 1963).
     weights = (totals / pooled + 1 / null.sizes.sum()) / 2
     label = 2 * np.exp(-divergence(first, totals, share)) / weights
@@ -88,9 +89,11 @@ def _band_totals(null: Null, observed: Batch) -> Floats:
 def _log_e_value(
     log_ratio: Callable[[slice, float], Floats], rates: Floats, times: Floats, weights: Floats
 ) -> float:
-    """In each tier, every label moves up or down by one factor, which is averaged over.
+    """The log likelihood ratio of a mixture of alternatives against the null.
 
-    A tier spans a factor of 4 in ``weights``, which descend.
+    The labels fall into tiers, each of which spans a factor of 4 in ``weights``, which descend. In
+    a tier every rate moves up or down by one factor, which is averaged over. ``log_ratio`` gives
+    that for some rows and a relative change.
     """
     tiers = np.floor((np.log2(weights[0]) - np.log2(weights)) / 2 + 1e-9)
     total, starts = 0.0, np.flatnonzero(np.diff(tiers, prepend=-1, append=np.inf))
@@ -124,5 +127,5 @@ def _chance(logarithm: float) -> float:
 
 
 def _bonferroni(*parts: tuple[float, float]) -> float:
-    """From shares of the level, which add to 1, and their p-values."""
+    """One p-value from several, each after its share of the level. The shares add to 1."""
     return float(np.clip(min(pvalue / share for share, pvalue in parts), LEAST_PVALUE, 1))

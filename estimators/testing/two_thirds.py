@@ -14,11 +14,14 @@ from estimators.testing.simulation import Batch, summed
 # `analyze identity` checks this text, and the test computes from it.
 STATISTIC = "((X - m*p)^2 - X) / p^(2/3)"
 # It derives these too. That takes seconds, so they stand here, and a test holds them to it.
-_TAIL_CONSTANT, _NORM_CONSTANT, _SPARE_DEVIATIONS = 134, 826, 10
+_TAIL_CONSTANT, _NORM_CONSTANT = 134, 826
+# A Poisson sample is taken from a fixed one that is larger by so many standard deviations.
+SPARE_DEVIATIONS = 10
 
 
 @cache
 def _cell_statistic() -> Any:
+    """STATISTIC as a numpy function of X, m and p."""
     import sympy
 
     from prover import to_sympy
@@ -35,7 +38,7 @@ class Cut:
 
 
 def cut(p: Floats, mass: float) -> Cut:
-    """The small cells are the lightest ones that together hold at most ``mass``."""
+    """The cut of p whose small cells are the lightest that together hold at most ``mass``."""
     order = np.argsort(-p, kind="stable")
     # Without the allowance, rounding would decide cuts that are exact on paper.
     small = int(np.searchsorted(np.cumsum(p[order][::-1]), mass * (1 + 1e-9), side="right"))
@@ -51,13 +54,22 @@ def trimmed_norm(p: ArrayLike, mass: float) -> float:
 
 def sample_size(p: Floats, l1: float) -> int:
     """The draws with which the algorithm is proved to err with chance at most 1/3."""
-    mean = math.ceil(max(_TAIL_CONSTANT / l1, _NORM_CONSTANT * trimmed_norm(p, l1 / 16) / l1**2))
-    return math.ceil(mean + _SPARE_DEVIATIONS * math.sqrt(mean))
+    return with_spare_draws(mean_sample_size(p, l1, _TAIL_CONSTANT, _NORM_CONSTANT))
+
+
+def mean_sample_size(p: ArrayLike, l1: float, tail_constant: int, norm_constant: int) -> int:
+    """The mean of the Poisson sample that an analysis with these two constants asks for."""
+    return math.ceil(max(tail_constant / l1, norm_constant * trimmed_norm(p, l1 / 16) / l1**2))
+
+
+def with_spare_draws(mean: int) -> int:
+    """The fixed number of draws from which a Poisson sample with this mean can be taken."""
+    return math.ceil(mean + SPARE_DEVIATIONS * math.sqrt(mean))
 
 
 def poisson_mean(draws: int) -> float:
     """The largest mean of a Poisson sample that can be taken from so many draws."""
-    return (math.sqrt(_SPARE_DEVIATIONS**2 + 4 * draws) - _SPARE_DEVIATIONS) ** 2 / 4
+    return (math.sqrt(SPARE_DEVIATIONS**2 + 4 * draws) - SPARE_DEVIATIONS) ** 2 / 4
 
 
 def run(batch: Batch, p: Floats, l1: float, m: float) -> tuple[Floats, Floats]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from estimators import Sample
+from estimators import Sample, read_weights
 from estimators.samples import counting
 from prover import InputError
 
@@ -332,6 +332,12 @@ def test_the_empty_label_of_uniq_is_asked_about(write, empty):
         Sample.read(path)
     assert Sample.read(path, where="label!=").counts == {"oak": 5, "elm": 1}
     assert Sample.read(path, keep_empty=True).counts == {"": 3, "oak": 5, "elm": 1}
+
+
+@pytest.mark.parametrize("weights", [["0.1", "2.5e-3", "1.200"], ["0,1", "2,5E-3", "1,200"]])
+def test_plain_weights_are_their_nearest_floats(write, weights):
+    path = write("".join(f"{x};{w}\n" for x, w in zip("abc", weights, strict=True)))
+    assert read_weights(path) == {"a": 0.1, "b": 0.0025, "c": 1.2}
 
 
 def test_among_the_letters_that_uniq_counted_a_space_is_one(write):
