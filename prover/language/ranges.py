@@ -72,11 +72,12 @@ def _is_any_whole_number(draft: Draft) -> bool:
     """Whether nothing has a length, and n is allowed to be below 1. It is then declared whole."""
     if any(x.bound or isinstance(x, Entry) for x in draft.walk()):
         return False
-    bounds = [x.relation for x in draft.hypotheses if x.relation.op in ("<=", "<", ">=", ">")]
     is_low = draft.domains.get("n", "positive") != "positive"
-    for bound in (x for x in bounds if x.sides[1] == Var("n")):
-        if (least := build.literal(bound.sides[0])) is not None:
-            is_low = is_low or (least <= -1 if bound.strict else least <= 0)
+    for bound in (x.relation for x in draft.hypotheses if x.relation.op in ("<=", "<", ">=", ">")):
+        if bound.sides[1] == Var("n") and (least := build.literal(bound.sides[0])) is not None:
+            if least > 0:
+                return False
+            is_low = is_low or least <= -1 or not bound.strict
     if is_low:
         draft.whole.add("n")
     return is_low

@@ -1,5 +1,6 @@
 """Where the conditions stand in a LaTeX text, and which part is the conclusion."""
 
+import re
 from itertools import takewhile
 
 from prover.errors import InputError, Place
@@ -9,6 +10,13 @@ from prover.language.parsing import BRACKETS, Lexeme, lexeme
 # The openers after which "and" or a comma goes on with conditions.
 _CONNECTIVES = ("for all", "for", "if", "where")
 _CONDITIONS = (*_CONNECTIVES, ";")
+# The kinds of token in two lists of names, with adjectives before both or after both.
+_NAMES = r"(NAME (_COMMA )?)+NAME"
+_NAMES_WITH_ADJECTIVES = re.compile(rf"(WORD )+{_NAMES}( _COMMA)?|{_NAMES}( WORD)+( _COMMA)?")
+# Names that are joined by "and" have no more tokens than this.
+_LONGEST_LIST = 30
+# The word or sign that leads to a formula, and the formula's tokens.
+_Clause = tuple[str, list[Lexeme]]
 
 
 def unbracket_conditions(tokens: list[Lexeme]) -> list[Lexeme]:
@@ -28,10 +36,10 @@ def unbracket_conditions(tokens: list[Lexeme]) -> list[Lexeme]:
     return kept
 
 
-def clauses(tokens: list[Lexeme], end: Place) -> list[tuple[str, list[Lexeme]]]:
+def clauses(tokens: list[Lexeme], end: Place) -> list[_Clause]:
     """The tokens of each formula, with the word or sign that leads to it; the conclusion first."""
     tokens = _conclusion_first(_quantifier_last(tokens, end), end)
-    found: list[tuple[str, list[Lexeme]]] = [("", [])]
+    found: list[_Clause] = [("", [])]
     for token in tokens:
         opener, clause = found[-1]
         if token.type != "STOP":
@@ -43,7 +51,7 @@ def clauses(tokens: list[Lexeme], end: Place) -> list[tuple[str, list[Lexeme]]]:
             found.append((str(token), []))
         elif opener not in _CONDITIONS or token == "for all":
             found[-1] = str(token), clause
-    found = [piece for opener, clause in found for piece in _after_bare_letters(opener, clause)]
+    found = [x for clause in _names_joined(found) for x in _after_bare_letters(*clause)]
     found = [(opener, c[:-1] if c[-1].type == "_COMMA" else c) for opener, c in found if c]
     found = [(opener, x) for opener, clause in found if clause for x in _adjectives_last(clause)]
     if len(found) > 1 and found[0][0] in _CONDITIONS and end.source == "the statement":
@@ -56,7 +64,20 @@ def clauses(tokens: list[Lexeme], end: Place) -> list[tuple[str, list[Lexeme]]]:
     return found or [("", [])]
 
 
-def _after_bare_letters(opener: str, clause: list[Lexeme]) -> list[tuple[str, list[Lexeme]]]:
+def _names_joined(found: list[_Clause]) -> list[_Clause]:
+    """The clauses with a comma for the "and" of "real a and b" and of "a and b real"."""
+    joined = found[:1]
+    for opener, clause in found[1:]:
+        before = joined[-1][1]
+        is_short = opener == "and" and clause and len(before) + len(clause) <= _LONGEST_LIST
+        if is_short and _NAMES_WITH_ADJECTIVES.fullmatch(" ".join(x.type for x in before + clause)):
+            before.extend([lexeme("_COMMA", ",", clause[0].place), *clause])
+        else:
+            joined.append((opener, clause))
+    return joined
+
+
+def _after_bare_letters(opener: str, clause: list[Lexeme]) -> list[_Clause]:
     r"""Splits ``\forall i, a_i \le 1`` in two clauses. ``\forall x, y \le 1`` stays one."""
     start = cut = len(list(takewhile(_is_adjective, clause)))
     while [x.type for x in clause[cut : cut + 2]] == ["NAME", "_COMMA"]:
@@ -98,10 +119,14 @@ def _conclusion_first(tokens: list[Lexeme], end: Place) -> list[Lexeme]:
     arrows = [position for position, token in enumerate(tokens) if token.type == "THEN"]
     if not arrows:
         return tokens
-    place = tokens[arrows[-1]].place
+    place, before = tokens[arrows[-1]].place, tokens[: arrows[0]]
     if len(arrows) > 1:
         raise vocabulary.outside("implications within hypotheses", place)
-    return [*_conclusion(tokens[arrows[0] + 1 :], end), _stop("if", place), *tokens[: arrows[0]]]
+    if tokens[arrows[0]] == "we have" and before:
+        # These words conclude only from conditions, and not in "A, and we have B".
+        if before[0].type != "STOP" or before[-1] in ("and", "where"):
+            raise InputError("expected conditions such as 'for x > 0' before 'we have'", place)
+    return [*_conclusion(tokens[arrows[0] + 1 :], end), _stop("if", place), *before]
 
 
 def _conclusion(tokens: list[Lexeme], end: Place) -> list[Lexeme]:

@@ -134,7 +134,8 @@ PHRASES = _table(
         ("STOP", "where"): "where,with,such that,s.t.,subject to,given,assuming,"
         "let,suppose,suppose that,assume,assume that",
         ("STOP", "and"): "and",
-        ("THEN", "then"): "then,we have,then we have,it holds that,then it holds that",
+        ("THEN", "then"): "then,then we have,then it holds that",
+        ("THEN", "we have"): "we have,it holds that",
         ("RELATION", "in"): "in",
         ("RELATION", "convex"): "convex on,convex function on",
         ("RELATION", "concave"): "concave on,concave function on",

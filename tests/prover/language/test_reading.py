@@ -124,6 +124,7 @@ def test_a_verdict_that_rests_on_a_guess_is_refused_with_both_ways_out(
         ("For $a > 0$ $a^2 > 0$", [], "operator at this gap"),
         ("For $a > 0$, $a < b$, $c > 0$", [], "expected a colon"),
         (r"x^p \ge 0 \text{ for real } x, p > 1", [], "found 'real'"),
+        ("$x^2 > x$, and we have $x > 1$", [], "before 'we have'"),
         ("2*x[i] <= 1 for i >= 2", [], "found 'for'"),
     ],
 )
