@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from prover.kernel.statement import Relation, Statement
 from prover.kernel.terms import Term, Var
+from prover.render.boxes import Box
 from prover.render.document import (
     Approximately,
     Block,
@@ -18,7 +19,8 @@ from prover.render.document import (
     Vector,
     Whole,
 )
-from prover.render.typeset import RELATIONS, Box, Typesetter
+from prover.render.line_breaks import pieces
+from prover.render.typeset import RELATIONS, Typesetter
 
 _LINE = 335.0
 _INLINE = 170.0
@@ -96,7 +98,7 @@ class Writer:
 
     def _math(self, typesetter: Typesetter, expr: Term) -> str:
         return (
-            "$" + r"\allowbreak ".join(box.latex for box in typesetter.pieces(expr, _INLINE)) + "$"
+            "$" + r"\allowbreak ".join(box.latex for box in pieces(typesetter, expr, _INLINE)) + "$"
         )
 
     def display(self, display: Display, stop: str) -> str:
@@ -122,7 +124,7 @@ class Writer:
     def _rows(self, expr: Term, opening: str, width: float) -> list[str]:
         rows: list[Box] = []
         whole = self.large.box(expr)
-        for piece in [whole] if whole.width <= width else self.large.pieces(expr, width - _INDENT):
+        for piece in [whole] if whole.width <= width else pieces(self.large, expr, width - _INDENT):
             if not rows:
                 rows.append(replace(piece, latex=opening + piece.latex))
             elif rows[-1].width + piece.width <= width:

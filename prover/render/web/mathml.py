@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 from html import escape
-from itertools import pairwise
 
 from latex2mathml.converter import convert
 
 from prover.kernel.statement import Relation, Statement
 from prover.kernel.terms import Term, Var
+from prover.render import line_breaks
 from prover.render.document import (
     Approximately,
     Block,
@@ -29,7 +29,7 @@ _PIECE = 125.0
 # A side of a relation moves to the next line whole, and is broken only if it is too wide even then.
 # Its later lines hang further in, so that they read as its continuation.
 _SIDE = "display:inline-block;padding:.15em 0 .15em {0}em;text-indent:-{0}em"
-_DIGITS = re.compile(r"[\d/]{16}(?=\d{4})")
+_BAR = '<mo stretchy="false">&#x0007C;</mo>'
 _CLOSING = re.compile(r"\\[bB]igg?r(?:\\[a-zA-Z]+ ?|.)")
 
 
@@ -96,21 +96,10 @@ class _Writer:
 
 def _pieces(typesetter: Typesetter, expr: Term, op: str = "") -> list[str]:
     """The expression in pieces of LaTeX. The first begins with the relation ``op``, if any."""
-    first, *others = (box.latex for box in typesetter.pieces(expr, _PIECE))
-    pieces = [f"{{}}{RELATIONS[op]} {first}" if op else first]
+    first, *others = (box.latex for box in line_breaks.pieces(typesetter, expr, _PIECE))
     # Without an operand before it, a sign would be spaced as that of a negative number.
-    pieces += ["{}" + x if x.startswith((" +", " -")) else x for x in others]
-    return [part for piece in pieces for part in _digits_apart(piece)]
-
-
-def _digits_apart(latex: str) -> list[str]:
-    """A long number is broken too, unless it is in braces: an exponent, or part of a fraction."""
-    cuts = [
-        found.end()
-        for found in _DIGITS.finditer(latex)
-        if latex.count("{", 0, found.end()) == latex.count("}", 0, found.end())
-    ]
-    return [latex[start:end] for start, end in pairwise([0, *cuts, len(latex)])]
+    others = ["{}" + x if x.startswith((" +", " -")) else x for x in others]
+    return [f"{{}}{RELATIONS[op]} {first}" if op else first, *others]
 
 
 def _scrolling(html: str) -> str:
@@ -122,4 +111,6 @@ def _scrolling(html: str) -> str:
 def _math(latex: str) -> str:
     latex = re.sub(r"\\[lr]([vV])ert ?", lambda bar: "|" if bar[1] == "v" else "‖", latex)
     # Without braces the converter drops the size of a bracket that has a power.
-    return str(convert(_CLOSING.sub(r"{\g<0>}", latex)))
+    mathml = str(convert(_CLOSING.sub(r"{\g<0>}", latex)))
+    # A browser would space the bars of an absolute value as it does the bar of "a divides b".
+    return mathml.replace(_BAR, _BAR.replace("<mo", '<mo lspace="0" rspace="0"'))

@@ -30,6 +30,10 @@ PAGES = {
     "an induction": ["1 + sum(x) <= prod(1 + x)"],
     "expectations": ["E(X*Y)^2 <= E(X^2)*E(Y^2)"],
     "a long number": [f"sum(x^2) <= {7**70}*sum(x)^2"],
+    "a long fraction": [f"sum(x^2) <= {7**40}/{6**40}*sum(x)^2"],
+    "a long number in an exponent": [f"sum(x^{7**70}) <= sum(x)^{7**70}"],
+    "a long repair": [case("peg-just-off-the-line")["statement"]],
+    "a long exponent": ["norm(x, p + q + r + p*q + q*r + r*p + 1) <= norm(x, 1)", "p, q, r > 0"],
     "a family": [case("example-1-14-tiny")["statement"]],
     "a counterexample": ["sum(x*y*z) <= sum(x^3)", "x real", "y real", "z real"],
 }
@@ -162,7 +166,7 @@ def test_a_review_fits(reader):
 
 
 def test_what_can_not_be_broken_says_that_it_scrolls(reader):
-    reader.open(prove(f"sum(x^{7**70}) <= sum(x)^{7**70}").html())
+    reader.open(prove(f"norm(x, {7**70}) <= norm(x, 1)").html())
     sign = "return getComputedStyle(document.querySelector('.scrolls'), '::before').content"
     assert "Scroll sideways" in reader.driver.execute_script(sign)
     assert reader.driver.execute_script("return document.documentElement.scrollWidth") <= 320
