@@ -1,5 +1,7 @@
 """The command group, its plugins, and the exit status of every way that a command can end."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -20,6 +22,8 @@ from prover.errors import CertificateError, InputError
 PLUGINS = "pegprover.commands"
 INTERRUPTED = 130
 _LEAST_ADDRESS_SPACE = 500_000_000
+# At Python's 700, looking for garbage takes up to a quarter of the time of a large proof.
+_OBJECTS_BETWEEN_COLLECTIONS = 30_000
 
 
 class _WithPlugins(click.Group):
@@ -51,6 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         arguments = sys.argv[1:]
         # Each BLAS thread reserves memory as it loads, and no command has dense work for it.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        # Or else Python would look through every loaded module for garbage as it exits.
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -3,8 +3,10 @@
 A vertex uses few. So it starts from the likely ones, and adds those that the prices ask for.
 """
 
+from __future__ import annotations
+
 import numpy as np
-from scipy import sparse
+import scipy
 
 from prover.search.floats import Floats
 from prover.search.linear.planes import refuting_pair
@@ -21,7 +23,7 @@ _FAINT = 1e-2
 class Generation:
     """The moves are the matrix's last columns. Those that were once chosen stay so."""
 
-    def __init__(self, matrix: sparse.csc_array, moves: Transport) -> None:
+    def __init__(self, matrix: scipy.sparse.csc_array, moves: Transport) -> None:
         self._matrix, self._moves, self._first = matrix, moves, matrix.shape[1] - len(moves)
         self._chosen = np.concatenate([np.ones(self._first, dtype=bool), moves.likely()])
 

@@ -8,7 +8,7 @@ may be -1e-20, so planes that meet at a peg must meet there exactly.
 from fractions import Fraction
 
 import numpy as np
-from scipy.linalg import qr
+import scipy
 
 from prover.matrices import echelon
 from prover.search.floats import Floats, at_sample
@@ -92,10 +92,10 @@ def _with_exact_ties(
     if ties:
         # Only ties that floats see to be independent: the pegs too may be a hair out of line.
         table = np.array([np.kron(signs, pegs[peg]) for peg, signs in ties])
-        triangle, order = qr(table.T, mode="r", pivoting=True)
+        triangle, order = scipy.linalg.qr(table.T, mode="r", pivoting=True)
         rank = (abs(triangle.diagonal()) > _TIE * abs(triangle[0, 0])).sum()
         # The best conditioned unknowns go first, and so are the ones that are solved for.
-        unknowns = qr(table[order[:rank]], mode="r", pivoting=True)[1]
+        unknowns = scipy.linalg.qr(table[order[:rank]], mode="r", pivoting=True)[1]
         equations = [
             np.kron(ties[k][1].astype(object), _place(moves, ties[k][0])) for k in order[:rank]
         ]

@@ -1,11 +1,13 @@
 """Linear programs with rational data: cvxpy and HiGHS suggest, exact pivots settle."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from prover.kernel.ratios import Exponent, is_fixed
 from prover.search.floats import Floats, at_sample, rough
@@ -56,13 +58,13 @@ class Program:
         return [dict(self.column(index)) for index in range(len(self))]
 
     @cached_property
-    def matrix(self) -> sparse.csc_array:
+    def matrix(self) -> scipy.sparse.csc_array:
         entries = np.array([rough(value) for column in self._first for value in column.values()])
         rows = np.array([row for column in self._first for row in column], dtype=np.int32)
         lengths = [0, *map(len, self._first)]
         parts = [(entries, rows, lengths), *([self._more.entries()] if self._more else [])]
         entries, rows, counts = map(np.concatenate, zip(*parts, strict=True))
-        return sparse.csc_array((entries, rows, counts.cumsum()), (self.rows, len(self)))
+        return scipy.sparse.csc_array((entries, rows, counts.cumsum()), (self.rows, len(self)))
 
     @cached_property
     def rough_target(self) -> Floats:

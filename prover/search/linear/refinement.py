@@ -4,15 +4,16 @@ Each round solves in floats for the next 40 or so binary digits, and keeps the r
 The fractions are then read off those digits (Wan, 2006). Elimination in fractions would fill in.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.sparse.linalg import splu
 
 from prover import clock
 from prover.search.floats import CAP, Floats, rough
@@ -47,13 +48,15 @@ def refine(
 
     The columns must be independent.
     """
+    from scipy.sparse.linalg import splu
+
     if any(abs(rough(x)) >= CAP for column in (*columns, target) for x in column.values()):
         return None
     system = _System(columns, target, rows)
     # Some rows repeat what others say, so this is the least-squares form of the system.
-    blocks = [[1e-6 * sparse.eye_array(rows), system.rough], [system.rough.T, None]]
+    blocks = [[1e-6 * scipy.sparse.eye_array(rows), system.rough], [system.rough.T, None]]
     try:
-        factors = splu(sparse.block_array(blocks, format="csc"))
+        factors = splu(scipy.sparse.block_array(blocks, format="csc"))
     except RuntimeError:
         return None
     # Rounding the digits leaves less than this of the target.
@@ -98,7 +101,9 @@ class _System:
         self._entries = self.scales[self._rows] * np.array([x.numerator for x in entries], object)
         self._entries //= np.array([x.denominator for x in entries], object)
         floats = np.array([rough(x) for x in entries])
-        self.rough = sparse.csc_array((floats, (self._rows, self._columns)), (rows, len(columns)))
+        self.rough = scipy.sparse.csc_array(
+            (floats, (self._rows, self._columns)), (rows, len(columns))
+        )
 
     def times(self, values: _Whole) -> _Whole:
         product = np.zeros(len(self.scales), object)
@@ -109,7 +114,7 @@ class _System:
         return bool((self.times(np.array(numerators, object)) == self.target * denominator).all())
 
 
-def _miss(matrix: sparse.csc_array, digits: _Whole, rest: Floats, size: int) -> Miss:
+def _miss(matrix: scipy.sparse.csc_array, digits: _Whole, rest: Floats, size: int) -> Miss:
     clear = digits > _CLEAR * size
     small = (np.where(clear, 0, digits) / size).astype(float)
     return Miss(clear, rest * (1 / size) + matrix @ small)

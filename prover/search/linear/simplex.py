@@ -4,6 +4,8 @@ Where the suggestion is right, this is one sparse elimination. Where it is a lit
 few pivots end in a solution or in Farkas's proof that there is none.
 """
 
+from __future__ import annotations
+
 import heapq
 import random
 from collections import defaultdict
@@ -12,8 +14,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+import scipy
 from flint import fmpq
-from scipy import sparse
 
 from prover import clock
 from prover.kernel.ratios import Exponent, fraction, is_fixed
@@ -42,7 +44,7 @@ class Infeasible:
 def solve_exactly(
     columns: Callable[[int], Column],
     target: Column,
-    matrix: sparse.csc_array,
+    matrix: scipy.sparse.csc_array,
     suggested: Sequence[Sequence[int]],
 ) -> Feasible | Infeasible:
     """``matrix`` is the columns in floats. It only ranks the candidates for a pivot.
@@ -81,7 +83,7 @@ def solve_equations(
 
 def _improving(
     columns: Callable[[int], Column],
-    matrix: sparse.csc_array,
+    matrix: scipy.sparse.csc_array,
     prices: _Vector,
 ) -> int | None:
     sizes, largest = abs(matrix).T, max(map(abs, prices.values()))

@@ -1,15 +1,23 @@
-"""The calls to cvxpy. Its failures are ordinary, because nothing rests on its answers."""
+"""The calls to cvxpy. Its failures are ordinary, because nothing rests on its answers.
+
+cvxpy and the parts of scipy load on first use. They take longer to load than all else, and many
+statements need neither.
+"""
+
+from __future__ import annotations
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import cvxpy as cp
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from prover import clock
 from prover.search.floats import Floats
+
+if TYPE_CHECKING:
+    import cvxpy as cp
 
 Mask = NDArray[np.bool_]
 
@@ -20,6 +28,8 @@ _PANIC = "PanicException"
 
 def attempt(problem: cp.Problem, solver: str, **options: Any) -> bool:
     """Whether the solver found an optimum."""
+    import cvxpy as cp
+
     if (seconds := clock.remaining()) < math.inf:
         options["time_limit"] = seconds
     # These are the steps of problem.solve, less its warnings, which only a change to the whole
@@ -37,7 +47,7 @@ def attempt(problem: cp.Problem, solver: str, **options: Any) -> bool:
 
 
 def minimise(
-    matrix: sparse.csc_array,
+    matrix: scipy.sparse.csc_array,
     target: Floats,
     costs: Floats,
     free: Mask | None = None,
@@ -48,6 +58,8 @@ def minimise(
 
     The ``free`` entries of x may be negative.
     """
+    import cvxpy as cp
+
     if free is not None and free.any():
         x = cp.Variable(len(costs), bounds=[np.where(free, -np.inf, 0), np.inf])
     else:
@@ -65,7 +77,7 @@ def minimise(
 
 
 def nearest(
-    matrix: sparse.csc_array,
+    matrix: scipy.sparse.csc_array,
     target: Floats,
     costs: Floats,
     free: Mask | None = None,
@@ -74,11 +86,11 @@ def nearest(
 ) -> tuple[Floats, Floats]:
     """The x that misses the target least; and if it misses, the row prices that say why."""
     rows, size = matrix.shape
-    slack = sparse.eye_array(rows, format="csc")
+    slack = scipy.sparse.eye_array(rows, format="csc")
     penalty = 1 / np.maximum(1, abs(matrix).max(axis=1).toarray().ravel())
     # Or else giving up the goal altogether may be the cheapest miss, and its prices say nothing.
     penalty *= np.where(target, 1 + rows, 1)
-    elastic = sparse.hstack([matrix, slack, -slack], "csc")
+    elastic = scipy.sparse.hstack([matrix, slack, -slack], "csc")
     costs = np.concatenate([costs, penalty, penalty])
     free = None if free is None else np.pad(free, (0, 2 * rows))
     x, prices = minimise(elastic, target, costs, free, vertex=vertex)
