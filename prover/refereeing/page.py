@@ -121,7 +121,7 @@ def _pieces(math: Element) -> list[Element]:
 
 
 def _serialised(element: Element) -> str:
-    """The paper's text stays text: only MathML's own tags and harmless attributes get through."""
+    """An element as HTML. Only MathML's tags and harmless attributes pass, so text stays text."""
     tag = element.tag if element.tag in _TAGS else "mrow"
     kept = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
     if tag == "math":

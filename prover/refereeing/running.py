@@ -100,7 +100,7 @@ def _links(
 def _collection(is_wanted: bool) -> Iterator[None]:
     """Switch the garbage collector for a while.
 
-    A paper is a million small objects with no cycle, which it would scan in vain. A search needs it.
+    A paper is a million objects with no cycle, which it would scan in vain. A search needs it.
     """
     was_enabled = gc.isenabled()
     (gc.enable if is_wanted else gc.disable)()

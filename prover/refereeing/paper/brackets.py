@@ -14,7 +14,7 @@ _CLOSES = {"(": ")]", "[": ")]", "|": ("|",), r"\|": (r"\|",), r"\{": (r"\}",)} 
 
 
 def paired(row: Sequence[Node]) -> Nodes:
-    """Two bars side by side are a norm's if all pairs up that way, and else two bars."""
+    """The row with a node for each pair. A || is a norm's bar if all pairs up that way."""
     if not any(node.kind in ("open", "close", "bar") for node in row):
         return tuple(row)
     found = _paired(row, double_bars=True)

@@ -59,7 +59,7 @@ _NEAR = 14
 
 
 def clauses(parts: Sequence[Part]) -> list[list[Part]]:
-    """A hypothesis reaches to the end of its clause, and not into "and if ..." or "otherwise"."""
+    """The clauses of a sentence. A new one begins at "and if ...", "otherwise" and the like."""
     found: list[list[Part]] = [[]]
     for position, part in enumerate(parts):
         clause = found[-1]
@@ -75,6 +75,7 @@ def clauses(parts: Sequence[Part]) -> list[list[Part]]:
 
 
 def _is_complete(clause: Sequence[Part], following: Sequence[Part]) -> bool:
+    """Whether a clause has come to its conclusion, and what follows opens another condition."""
     words = [x for x in clause if isinstance(x, str)]
     ahead = [x if isinstance(x, str) else "" for x in following if x != ","]
     if not CONDITIONAL.isdisjoint(words) and not _SETTLED.isdisjoint(words):
@@ -98,10 +99,11 @@ def _is_complete(clause: Sequence[Part], following: Sequence[Part]) -> bool:
         len(clause),
     )
     has_conclusion = any(isinstance(x, Inline) for x in clause[concluding:]) or "holds" in words
-    return is_condition and (has_display or (has_conclusion))
+    return is_condition and (has_display or has_conclusion)
 
 
 def prose(parts: Sequence[Part]) -> list[Piece]:
+    """The parts without displays and comments."""
     return [x for x in parts if isinstance(x, str | Inline | Reference)]
 
 

@@ -25,7 +25,7 @@ from prover.refereeing.paper.nodes import (
 if TYPE_CHECKING:
     from prover.refereeing.paper.notation import Notation
 
-# The text of a condition in words begins so.
+# A condition in words is kept as "x \in \text{what is ...}".
 IN_WORDS = "what is"
 
 Source = Literal["option", "comment", "theorem", "definition", "sentence", "display", "convention"]
@@ -89,6 +89,11 @@ class Premise:
         """Whether it is like "n is an even integer", which says more than can be read."""
         is_text = self.relation == r"\in" and self.right[0].kind == "text"
         return is_text and self.right[0].name.startswith(IN_WORDS)
+
+    @property
+    def words(self) -> str:
+        """The "an even integer" of one that is in words."""
+        return self.right[0].name.removeprefix(IN_WORDS).strip()
 
     @cached_property
     def letters(self) -> frozenset[str]:

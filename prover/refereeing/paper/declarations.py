@@ -5,9 +5,10 @@ from itertools import takewhile
 
 from prover.refereeing.paper.conditions import IN_WORDS
 from prover.refereeing.paper.formulas import parse_text
-from prover.refereeing.paper.nodes import Nodes, latex, sides, symbols
+from prover.refereeing.paper.nodes import Nodes, is_symbol, latex, sides, symbols
 from prover.refereeing.paper.phrases import Inline, Piece
 
+_SIMPLEX = r"\in \Delta"
 _MEANINGS = {
     word: meaning
     for meaning, words in {
@@ -20,7 +21,7 @@ _MEANINGS = {
         r"\in \mathbb{Z}": "integer integers",
         r"\in \mathbb{N}": "natural",
         r"\in \mathbb{C}": "complex complexvalued",
-        r"\in \Delta": "distribution distributions pmf",
+        _SIMPLEX: "distribution distributions pmf",
         r"\in \text{uniform}": "uniform",
         r"\in \text{matrices}": "matrix matrices operator operators definite semidefinite "
         "psd tensor quaternions rotation rotations reflection reflections unitary unitaries "
@@ -42,6 +43,7 @@ _FILLERS = frozenset(
 )
 # These end a description. What follows them is a formula, or is about something else.
 _ENDS = frozenset("and such with satisfying where then over on in as so for".split())
+_EXTREME = {x for size in ("large", "small") for x in (("sufficiently", size), (size, "enough"))}
 _COPULAS = frozenset("be is are denote denotes".split())
 
 
@@ -62,32 +64,40 @@ def declarations(parts: Sequence[Piece], position: int) -> Iterator[Nodes]:
         words += (following := _describing(after[1:]))
         unread = _unread(after[1:], following) if after[0] == "be" else ""
         after = after[1 + len(following) :]
-    meanings = {_MEANINGS[word] for word in words if word in _MEANINGS}
-    if {"probability", "vector"} <= {x.rstrip("s") for x in words}:
-        meanings.add(r"\in \Delta")
-    if r"\in \Delta" not in meanings:
-        meanings.discard(r"\in \text{uniform}")
-    # In "a positive definite matrix" or "a positive function" the sign is not that of a number.
-    for kind in ("matrices", "functions", "objects"):
-        if rf"\in \text{{{kind}}}" in meanings:
-            meanings = {rf"\in \text{{{kind}}}"}
-    if r"\in \Delta" in meanings and after[1:] and after[0] in ("over", "on"):
-        domain = after[1].nodes if isinstance(after[1], Inline) else ()
-        if (
-            len(domain) == 1
-            and domain[0].is_in("[")
-            and symbols(domain[0].content)[:2]
-            and len(domain[0].content) == 1
-        ):
-            meanings.add(rf"\in \Delta_{{{latex(domain[0].content)}}}")
-            meanings.remove(r"\in \Delta")
-        elif domain and (domain[0].name == "R" or domain[0].is_in("[", "(")):
-            meanings = {r"\in \text{functions}"}
+    # "N is sufficiently large" and "for small enough t" are conditions that can't be read.
+    around = (
+        parts[max(first - 2, 0) : first],
+        parts[last + 1 : last + 3],
+        parts[last + 2 : last + 4],
+    )
+    if any(tuple(x) in _EXTREME for x in around):
+        unread = "large or small enough"
+    meanings = _meanings(words, after)
     # A kind comes last, so that "real vectors" are vectors.
     for meaning in sorted(meanings, key=lambda x: ("text" in x, x)):
         yield subject + parse_text(meaning, inline.line)
     if unread:
         yield subject + parse_text(rf"\in \text{{{IN_WORDS} {unread}}}", inline.line)
+
+
+def _meanings(words: Sequence[str], after: Sequence[Piece]) -> set[str]:
+    """What the words of a description say, as LaTeX. What comes ``after`` may give a domain."""
+    meanings = {_MEANINGS[word] for word in words if word in _MEANINGS}
+    # In "a positive definite matrix" or "a positive function" the sign is not that of a number.
+    for kind in ("matrices", "functions", "objects"):
+        if rf"\in \text{{{kind}}}" in meanings:
+            return {rf"\in \text{{{kind}}}"}
+    if {"probability", "vector"} <= {x.rstrip("s") for x in words}:
+        meanings.add(_SIMPLEX)
+    if _SIMPLEX not in meanings:
+        return meanings - {r"\in \text{uniform}"}
+    if after[1:] and after[0] in ("over", "on") and isinstance(after[1], Inline) and after[1].nodes:
+        domain, *rest = after[1].nodes
+        if domain.is_in("[") and is_symbol(domain.content) and not rest:
+            return meanings - {_SIMPLEX} | {rf"{_SIMPLEX}_{{{latex(domain.content)}}}"}
+        if domain.name == "R" or domain.is_in("[", "("):
+            return {r"\in \text{functions}"}
+    return meanings
 
 
 def _unread(parts: Sequence[Piece], known: Sequence[str]) -> str:
@@ -119,6 +129,7 @@ def _is_bare(part: Piece) -> bool:
 
 
 def _describing(parts: Sequence[Piece]) -> list[str]:
+    """The words of a description with which the parts begin."""
     words: list[str] = []
     for part in parts:
         if not isinstance(part, str) or not (part in _MEANINGS or part in _FILLERS):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from prover import limits
 from prover.refereeing.paper import phrases
 from prover.refereeing.paper.brackets import UNPAIRED, is_unpaired
 from prover.refereeing.paper.nodes import (
@@ -88,6 +89,7 @@ class _Run:
 
 
 def read_display(nodes: Nodes, environment: str, file: str, line: int) -> Display:
+    """The chains, remarks and labels of a display, from its nodes."""
     display = Display(nodes, file, line, labels=[x.head for x in nodes if x.kind == "label"])
     printed = [x for x in nodes if x.kind not in ("label", "gap", "tag")]
     display.ends_sentence = bool(printed) and printed[-1].latex.rstrip("}").endswith(".")
@@ -97,6 +99,13 @@ def read_display(nodes: Nodes, environment: str, file: str, line: int) -> Displa
         builder.take_row(number, tuple(x for x in row if x.kind != "label"), has_columns)
     display.chains = [x for x in display.chains if has_relation(tuple(x.nodes))]
     return display
+
+
+def goes_on(display: Display, nodes: Nodes) -> bool:
+    """Whether the nodes, which come right after a display, are one more row of it."""
+    first = next((x for x in nodes if x.kind not in ("label", "gap", "tag")), None)
+    is_short = len(display.nodes) + len(nodes) <= limits.LINK_SYMBOLS
+    return is_short and first is not None and (first.kind == "relation" or first.head in _BINARY)
 
 
 def formulas_in(nodes: Nodes) -> list[Nodes]:

@@ -27,6 +27,7 @@ _THOUSANDS = re.compile(r"\{,\}[0-9]{3}")
 
 
 def parse(tokens: Sequence[Token]) -> Nodes:
+    """The nodes of a formula. What can't be followed becomes a flaw, so it never raises."""
     if len(tokens) > limits.FORMULA_TOKENS:
         return (flaw("the formula is too long"),)
     return _Parser(tokens, 0).formula()
@@ -65,7 +66,7 @@ class _Parser:
         return self._nodes
 
     def _argument(self) -> Nodes:
-        """As in TeX, x^12 takes one digit, and x^\\frac12 the whole fraction."""
+        """The next argument. As in TeX, x^12 takes one digit, and x^\\frac12 the fraction."""
         if self._stream.takes("{"):
             return self._inner(self._stream.until("}")).formula()
         self._stream.skip_spaces()
@@ -162,7 +163,7 @@ class _Parser:
         return digits
 
     def _letters(self, run: str) -> list[Node]:
-        """Letters side by side are a product, unless they spell a word."""
+        """The nodes for the run of letters that begins so: a product, unless they spell a word."""
         while self._stream.peek().isascii() and self._stream.peek().isalpha():
             run += self._stream.pop().text
         is_word = _SPELLED_OUT.fullmatch(run) and (list(run) != sorted(run) or len(run) == 2)

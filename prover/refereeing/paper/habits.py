@@ -9,6 +9,7 @@ from prover.refereeing.paper.nodes import (
     Node,
     Nodes,
     has_dots,
+    is_derivative,
     is_sum,
     latex,
     letters,
@@ -34,22 +35,40 @@ _OTHER_ARITHMETIC = re.compile(
     r"(arithmetic|operations|computations|calculations|we (work|compute))( \w+){0,4}"
     r" (modulo|mod|finite field|floatingpoint|floating point|characteristic|tropical|\\mathbb\{F\})"
 )
+_MAYBE_ORDERS = (r"\Omega", r"\omega", r"\Theta")
+# What divides is a number. These letters are seldom used for a complex one.
+_WHOLE_LETTERS = frozenset("nmkdpqr")
 _HALF = re.compile(r"\\frac|/|\\sup|\\max|1 -|0\.5")
 
 
 def of_paper(text: str, formulas: Sequence[Nodes]) -> Notation:
-    """``text`` is the prose in lower case."""
+    """The notation that holds for a whole paper. ``text`` is its prose in lower case."""
     heads = {x.head for formula in formulas for x in walk(formula) if not x.sub}
     alone = {x[0].name for x in formulas if len(x) == 1 and not (x[0].sub or x[0].sup)}
+    distances = frozenset(filter(None, map(_unusual_distance, formulas)))
     has_both = {r"\log", r"\ln"} <= heads
     return Notation(
-        own=frozenset(filter(None, map(_unusual_distance, formulas))) | alone & {"e", "pi"},
+        own=distances | alone & {"e", "pi"} | _own_order_letters(formulas),
         logarithm="binary" if _BASE_TWO.search(text) else "unsure" if has_both else "natural",
     )
 
 
+def _own_order_letters(formulas: Sequence[Nodes]) -> set[str]:
+    """Letters such as Omega that have an equation, and never stand as in T = Omega(n)."""
+    given, asymptotic = set[str](), set[str]()
+    for formula in (x for x in formulas if not letters(x).isdisjoint(_MAYBE_ORDERS)):
+        parts, relations = sides(formula)
+        for position, side in enumerate(parts):
+            if len(side) == 2 and side[0].head in _MAYBE_ORDERS and side[1].is_in("("):
+                if position and position == len(relations) and not side[0].sub:
+                    asymptotic.add(side[0].name)
+                elif relations and not position and relations[0].head in ("=", ":="):
+                    given.add(side[0].name)
+    return given - asymptotic
+
+
 def _unusual_distance(formula: Nodes) -> str:
-    """The prover has a half in the total variation and in the Hellinger distance."""
+    """The name of a distance that the formula defines without the prover's factor 1/2, or none."""
     parts, relations = sides(formula)
     if len(parts[0]) != 2 or not relations or relations[0].head not in ("=", ":="):
         return ""
@@ -61,9 +80,13 @@ def _unusual_distance(formula: Nodes) -> str:
 
 
 def of_section(before: Notation, text: str, formulas: Sequence[Nodes]) -> Notation:
-    """Once a paper speaks of any norm, a plain one may be any until it is called Euclidean."""
+    """The notation of a section, from its ``text`` and its ``formulas``.
+
+    Once a paper speaks of any norm, a plain one may be any until it is called Euclidean.
+    """
     counts: set[str] = set()
     positive: set[str] = set()
+    divisors: set[str] = set()
     applied: set[str] = set()
     bare: set[str] = set()
     matrices: set[str] = set()
@@ -75,6 +98,8 @@ def of_section(before: Notation, text: str, formulas: Sequence[Nodes]) -> Notati
                 counts.update(x.head for x in _sizes(node) if x.name in COUNTS)
                 found = (x for x in _positive(node, following) if x.name in CUSTOMARY)
                 positive.update(y for x in found for y in (x.head, key(x)))
+                if node.head == r"\frac" and not is_derivative(node):
+                    divisors.update(x.head for x in node.args[1] if x.head in _WHOLE_LETTERS)
                 has_integrals |= node.head == r"\int"
                 has_any_norm |= node.is_in(r"\|") and latex(node.sub) in ("*", r"\star")
             if node.kind == "letter" and not following.is_in("(", "["):
@@ -88,6 +113,7 @@ def of_section(before: Notation, text: str, formulas: Sequence[Nodes]) -> Notati
         before,
         counts=frozenset(counts),
         positive=frozenset(positive | counts),
+        divisors=frozenset(divisors),
         applied=frozenset(applied),
         bare=frozenset(bare),
         matrices=frozenset(matrices - positive - counts),

@@ -139,6 +139,7 @@ class Keeper:
             )
 
     def end_clause(self, said: Sequence[Said], has_display: bool) -> None:
+        """Turn what held in the clause alone into doubts. It ``said`` these before any display."""
         scope, clause = self.scope, self.clause
         self.carried = [x for x in clause.local if not x.is_derived]
         if self._source() == "theorem":
@@ -150,7 +151,7 @@ class Keeper:
             scope.drop(scope.has_supposed)
 
     def _keep_for_proof(self, formulas: Sequence[Said], has_display: bool) -> None:
-        """A proof has its theorem's hypotheses, and never its claims."""
+        """Set aside the hypotheses of a theorem's clause for its proof, and never its claims."""
         scope, hypotheses = self.scope, self.carried
         is_concluded = has_display or "then" in self.clause.words
         is_concluded |= any(x.stance in ("fact", "reason") for x in formulas)
@@ -204,7 +205,7 @@ class Keeper:
                 self.keep(premise, each.stance, is_within_chain=position > 0)
 
     def _introduce(self, said: Said) -> None:
-        """The words "let x" and "for any x" take the letter anew."""
+        """End or shadow what was said of a letter that "let x" or "for any x" takes anew."""
         scope, clause, nodes = self.scope, self.clause, said.nodes
         subjects, is_any = subjects_of(nodes), not _ANY.isdisjoint(clause.words)
         is_bare = not has_relation(nodes)

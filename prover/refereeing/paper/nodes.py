@@ -174,6 +174,16 @@ def is_sum(nodes: Nodes) -> bool:
     return any(node.head in ("+", "-") for node in nodes[1:])
 
 
+def is_derivative(node: Node) -> bool:
+    """Whether it is like d/dx or dy/dx."""
+    firsts = [x[0].name if x else "" for x in node.args]
+    return (
+        node.head == r"\frac"
+        and firsts[0] == firsts[1] in ("d", "partial", "delta")
+        and len(node.args[1]) > 1
+    )
+
+
 def is_random_operator(node: Node) -> bool:
     """Whether it is E, Pr, Var or Cov. In a font of its own, so is P or V."""
     if node.kind not in ("letter", "word", "text") or r"\mathcal" in node.head:

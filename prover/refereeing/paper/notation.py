@@ -59,12 +59,14 @@ _FIRM = (*_LASTING, "function", "object", "random", "constant")
 class Notation:
     """Sets of the heads of letters, as a section uses them. ``kinds`` has x_ for x with an index.
 
-    ``own`` are the distances, and the e or pi, to which the paper gives a meaning of its own.
+    ``applied`` stand before an argument, as the f of f(x) does, and ``bare`` without one. ``own``
+    are the distances, and the e, pi or Omega, to which the paper gives a meaning of its own.
     ``depends`` has, for a defined symbol, the letters of its definition.
     """
 
     counts: frozenset[str] = frozenset()
     positive: frozenset[str] = frozenset()
+    divisors: frozenset[str] = frozenset()
     applied: frozenset[str] = frozenset()
     bare: frozenset[str] = frozenset()
     matrices: frozenset[str] = frozenset()
@@ -77,13 +79,16 @@ class Notation:
     depends: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     def kind(self, symbol: Node) -> Kind | None:
-        """An entry of a vector or of a matrix has no kind."""
+        """What the paper shows the symbol to be. An entry of a vector or a matrix has no kind."""
         if not symbol.sub:
             found = self.kinds.get(symbol.head)
             if found in (None, "defined") and symbol.head in self.matrices:
                 return "matrix"
             # Where a section counts with a letter, that is a number whatever it was before.
-            return None if found in ("function", "object") and symbol.head in self.counts else found
+            if found in ("function", "object") and symbol.head in self.counts:
+                return None
+            # So is the q of "q in S" where it divides by that.
+            return "real" if found == "object" and symbol.head in self.divisors else found
         return self.kinds.get(key(symbol)) or self.kinds.get(symbol.head + "_")
 
     def is_positive(self, symbol: Node) -> bool:
@@ -97,6 +102,7 @@ class Notation:
             self,
             counts=self.counts & wanted,
             positive=frozenset(x for x in self.positive if x.partition("_")[0] in wanted),
+            divisors=self.divisors & wanted,
             applied=self.applied & wanted,
             bare=self.bare & wanted,
             matrices=self.matrices & wanted,
@@ -106,6 +112,7 @@ class Notation:
 
 
 def key(symbol: Node) -> str:
+    """The name under which a symbol's kind is filed: x, x_1, or x_ for x with any index."""
     if not symbol.sub:
         return symbol.head
     return f"{symbol.head}_{'' if letters(symbol.sub) else latex(symbol.sub)}"

@@ -9,7 +9,8 @@ from prover.errors import InputError
 from prover.language.latex.macros.stream import Stream
 from prover.language.latex.macros.tokens import DIRECTIVE, PARAGRAPH, Token, spelled
 from prover.refereeing.paper import formulas, phrases
-from prover.refereeing.paper.displays import Display, read_display
+from prover.refereeing.paper.displays import Display, goes_on, read_display
+from prover.refereeing.paper.nodes import Node
 from prover.refereeing.paper.phrases import Piece
 
 _DISPLAYS = frozenset(
@@ -68,7 +69,7 @@ Event: TypeAlias = Sentence | Mark
 
 
 def outline(tokens: Sequence[Token]) -> list[Event]:
-    """An environment that the paper declares as a theorem goes by its title, such as "lemma"."""
+    """The events of a paper. An environment from ``\\newtheorem`` goes by its title, as "lemma"."""
     return _Outline(tokens, {}, 0).events()
 
 
@@ -129,15 +130,10 @@ class _Outline:
             self._environment(token, stream.name())
         elif text == PARAGRAPH:
             # A blank line beside a display is often only for the eye.
-            is_beside = (
-                isinstance(self._last(), Display)
-                and stream.upcoming().islower()
-                and len(stream.upcoming()) == 1
-            )
-            if not (
-                is_beside
-                or (self._last() and stream.upcoming() in (r"\[", r"\begin", "$", PARAGRAPH))
-            ):
+            last, upcoming = self._last(), stream.upcoming()
+            is_after = isinstance(last, Display) and upcoming.islower() and len(upcoming) == 1
+            is_before = bool(last) and upcoming in (r"\[", r"\begin", "$", PARAGRAPH)
+            if not (is_after or is_before):
                 self._mark(Mark("paragraph"))
         elif text in LEVELS:
             stream.takes("*")
@@ -201,7 +197,15 @@ class _Outline:
                 own.append(_directive(token, stream))
             else:
                 body.append(token)
-        display = read_display(formulas.parse(body), environment, opening.file, opening.line)
+        nodes, parts, place = (
+            formulas.parse(body),
+            self._sentence.parts,
+            (opening.file, opening.line),
+        )
+        if parts and isinstance(last := parts[-1], Display) and not own and goes_on(last, nodes):
+            parts.pop()
+            nodes, place = (*last.nodes, Node("gap", r"\\"), *nodes), (last.file, last.line)
+        display = read_display(nodes, environment, *place)
         # What a comment inside the display assumes ends with it.
         self._sentence.parts += (
             Directive("suppose", x.tokens, x.file, x.line) if x.verb == "assume" else x for x in own

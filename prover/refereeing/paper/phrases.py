@@ -54,7 +54,7 @@ def lowered(parts: Iterable[Piece]) -> list[Piece]:
 
 
 def read_piece(token: Token, stream: Stream) -> Iterator[Piece]:
-    """What begins with this token."""
+    """The word, formula or reference that begins with this token. Layout gives none."""
     text = token.text
     if text.isalpha():
         # The stops of i.e. and the hyphen of non-negative are no part of the word.
@@ -113,7 +113,7 @@ def _doubted(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _formula(stream: Stream, closing: str) -> list[Token]:
-    """As in TeX, a formula that is never closed ends with its paragraph."""
+    """The tokens of an inline formula. As in TeX, an unclosed one ends with its paragraph."""
     taken: list[Token] = []
     depth = 0
     while stream.peek() not in ("", PARAGRAPH):

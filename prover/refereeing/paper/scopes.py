@@ -82,7 +82,7 @@ class Scope:
         return self.owns(held) and held.premise.is_hypothesis and held.premise.source != "theorem"
 
     def drop(self, has_ended: Callable[[Held], bool]) -> None:
-        """A fact goes with any hypothesis before it, on which it may rest.
+        """Drop the conditions that have ended, and the later facts, which may rest on them.
 
         What an author's comment assumes stays, whatever the text says.
         """
@@ -109,16 +109,16 @@ class Scope:
                 has_lost |= is_lost and not premise.is_derived
 
     def turn(self) -> None:
-        """The text may have gone on to something else."""
+        """Doubt all that is not firm, as the text may have gone on to something else."""
         self.unsettle(lambda _: True)
         self.has_turned = True
 
     def redefine(self, symbol: Node, spared: Sequence[Premise]) -> None:
-        """The symbol means something new, so nothing that was said with it holds."""
+        """Drop all that was said with a symbol that now means something new."""
         self.drop(lambda x: x.premise.mentions(symbol) and not is_among(x.premise, spared))
 
     def reintroduce(self, symbol: Node, spared: Sequence[Premise], is_number: bool) -> None:
-        """A theorem's hypothesis on the old symbol may still be meant, so it stays as a doubt."""
+        """Drop the bounds on a symbol that is taken anew. A theorem's stay as doubts."""
 
         def has_ended(held: Held) -> bool:
             return is_bound_on(held.premise, symbol, is_number) and not is_among(
@@ -136,20 +136,20 @@ class Scope:
         self.in_case = True
 
     def begin_part(self) -> None:
-        """What is set up under one heading, or in part (i), is not for the next."""
+        """Drop what was set up under the last heading, or in the last part such as (i)."""
         self.end_case()
         self.drop(lambda x: x.in_part and self.owns(x))
         self.has_parts = True
 
     def end_case(self) -> None:
-        """A fact may not rest on the case after all, so it stays a doubt for the paragraph."""
+        """Drop what holds in the case. Its facts may not rest on it, and stay as doubts."""
         facts = [x for x in self.held if x.in_case and x.premise.is_derived and x.life == "passing"]
         self.drop(lambda x: x.in_case)
         self.held += (replace(x.doubted(), in_case=False) for x in facts)
         self.in_case = False
 
     def end_paragraph(self) -> None:
-        """What was trusted for the paragraph may still be meant in the next one, and no longer."""
+        """Doubt what was trusted for the paragraph, and drop what was only a doubt in it."""
 
         def is_passing(held: Held) -> bool:
             return held.life == "passing" and self.owns(held)
@@ -162,12 +162,13 @@ class Scope:
         self.held = [x.doubted() if is_passing(x) else x for x in kept]
 
     def forget_the_farthest(self) -> None:
-        """Each clause looks at all that is held, so that must stay within bounds."""
+        """Drop the oldest conditions if there are very many, as each clause looks at them all."""
         if len(self.held) > 4 * limits.HELD_CONDITIONS:
             farthest = set(map(id, self.held[: -2 * limits.HELD_CONDITIONS]))
             self.drop(lambda x: id(x) in farthest and x.premise.source != "theorem")
 
     def premises(self, cited: Iterable[str]) -> list[Premise]:
+        """What holds in a clause that cites these labels."""
         wanted = set(cited)
         return [x.premise for x in self.held if x.life != "cited" or x.labels & wanted]
 

@@ -41,7 +41,7 @@ class _Setting:
 
 
 class Reader:
-    """``labelled`` has the theorems and assumptions by their labels."""
+    """It gathers the ``steps``. ``labelled`` has the theorems and assumptions by their labels."""
 
     def __init__(self, keeper: Keeper) -> None:
         self.steps: list[Step] = []
@@ -54,7 +54,7 @@ class Reader:
         self._supposed: list[Premise] = []
 
     def take(self, clause: Sequence[Part], later: Sequence[Sequence[Piece]]) -> None:
-        """``later`` are the next clauses, which may give the reasons for a display in this one."""
+        """Read one clause. The ``later`` ones may give the reasons for a display in it."""
         keeper = self._keeper
         displays = [x for x in clause if isinstance(x, Display)]
         stretches = _between_displays(clause)
@@ -115,7 +115,7 @@ class Reader:
                 self._keeper.obey(premises)
 
     def _import(self, cited: Sequence[str]) -> None:
-        """A theorem "under Assumption 1" has what that assumes."""
+        """Give a theorem "under Assumption 1" what that assumes."""
         scope, words = self._keeper.scope, self._keeper.clause.words
         is_under = words & {"under", "suppose", "assume", "let", "if"}
         if scope.kind != "statement" or not is_under or words & {"not", "without", "except", "or"}:

@@ -177,7 +177,7 @@ class _Walk:
         return self._unproved if {"sketch", "proof", "of", "idea"}.issuperset(proof.title) else None
 
     def _resume(self, theorem: Scope, proof: Scope) -> None:
-        """A proof goes on from the end of its theorem, wherever that stands."""
+        """Give a proof what held at the end of its theorem, wherever that stands."""
         comments = [x for x in proof.held if x.premise.is_authors and x not in theorem.held]
         proof.held = [x for x in theorem.held if x.life == "lasting" and not x.in_case]
         proof.held += (Held(x, "lasting") for x in theorem.for_proof)
@@ -186,6 +186,7 @@ class _Walk:
         self._keeper.kinds.known = self._keeper.kinds.known | theorem.kinds
 
     def _close(self) -> Scope:
+        """Leave the innermost scope, and hand on to the one around it what outlasts it."""
         scope, keeper = self._scopes.pop(), self._keeper
         around, kept = keeper.scope, {id(x.premise) for x in scope.held}
         is_standing = scope.is_standing and scope.kind == "section"
@@ -228,6 +229,7 @@ def _announces_another_proof(sentence: Sentence, last: Scope, reader: Reader) ->
 
 
 def _outlasts(premise: Premise, scope: Scope, is_standing: bool) -> bool:
+    """Whether a premise still holds after the end of the scope that set it up."""
     if premise.is_authors:
         # A \paragraph is too slight to be the section of a comment.
         return scope.kind == "section" and LEVELS[scope.name] >= LEVELS[r"\paragraph"]

@@ -7,7 +7,7 @@ A number is real unless the paper's use of its letter shows more. So a proof res
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from prover.refereeing.paper.conditions import IN_WORDS, Step
+from prover.refereeing.paper.conditions import Step
 from prover.refereeing.paper.nodes import Node, is_symbol, latex, letters, walk
 from prover.refereeing.paper.notation import COUNTS, Kind, Notation, declared_kinds, key
 from prover.refereeing.reading.givens import Given
@@ -16,7 +16,7 @@ from prover.refereeing.reading.names import Name, Names
 # A symbol that is described with one of these is a real number.
 _NUMBER_NOUNS = frozenset(
     "number real integer scalar constant parameter value probability rate size weight bound "
-    "threshold coefficient factor fraction ratio least most positive nonnegative prime time "
+    "threshold coefficient factor fraction ratio least most enough positive nonnegative prime time "
     "length distance error cost price multiple power exponent degree index quantity".split()
 )
 
@@ -103,7 +103,7 @@ def only_described(step: Step) -> set[Node]:
     """The symbols of which all we know is a phrase like "a projection" that names no number."""
     notation, found = step.notation, set()
     for premise in (x for x in step.premises if x.is_in_words):
-        symbol, words = premise.left[0], premise.right[0].name.removeprefix(IN_WORDS).split()
+        symbol, words = premise.left[0], premise.words.split()
         # "The error" names one quantity, and "the generators" are more like "a generator".
         noun = words[: words.index("of")] if "of" in words[1:] else words
         is_number = noun[0] == "the" and not noun[-1].removesuffix("ss").endswith("s")

@@ -213,7 +213,7 @@ def _set(members: Node, translator: Translator, at: Within) -> str:
 
 
 def _verbatim(premise: Premise, translator: Translator, index: int) -> Given:
-    """An author's own words go to the reader as they are, with each symbol's plain name."""
+    """The given for an author's own words, which go to the reader as they are."""
     text, names = plain_spelling(premise.verbatim), translator.names
     by_name = {x.name: x for x in names.by_text.values() if x.symbol}
     if "\\" in text:

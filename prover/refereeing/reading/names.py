@@ -118,6 +118,7 @@ class Names:
     def of(
         self, written: Nodes, role: Role, symbol: Node | None = None, bounds: Bounds = ""
     ) -> Name:
+        """The name for this text in this role, which is made if it is new, and noted as used."""
         text = latex(written)
         if (text, role) not in self.by_text:
             taken = {x.name for x in self.by_text.values()} | _RESERVED
@@ -129,11 +130,12 @@ class Names:
 
 
 def plain_spelling(text: str) -> str:
-    """All three ways to write an epsilon are eps."""
+    """The text with eps for each kind of epsilon."""
     return re.sub(r"(?:var)?epsilon", "eps", text)
 
 
 def _spellings(text: str, role: Role) -> Iterator[str]:
+    """Plain names for some LaTeX, the most readable first, as x_hat is for a hat on an x."""
     text = _FONTS.sub("", plain_spelling(text)).replace("#", "")
     text = _ACCENT.sub(r"\2_\1", re.sub(r"\{\{(\w+)\}\}", r"{\1}", text))
     if text.count(r"\|") > 1:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from prover.refereeing.paper.conditions import Step
-from prover.refereeing.paper.nodes import DEFINING, ORDERS, is_name, is_symbol, letters
+from prover.refereeing.paper.nodes import DEFINING, ORDERS, is_name, is_symbol, latex, letters
 from prover.refereeing.reading.conventions import is_defined
 from prover.refereeing.reading.givens import Given
 from prover.refereeing.reading.names import Name, Names
@@ -24,7 +24,7 @@ class Obstacle(NamedTuple):
 def obstacle(
     step: Step, names: Names, sides: Sequence[set[Name]], selection: Selection
 ) -> Obstacle | None:
-    """``sides`` are the names of the link's left side and of its right."""
+    """What keeps a counterexample from being a verdict. ``sides`` are the names of each side."""
     link = _Link(step, names, sides, selection)
     if found := link.lone_name() or link.unknown_numbers():
         return found
@@ -59,7 +59,7 @@ class _Link:
         self._tied = _of(x for x in self._stated if len(x.names) > 1)
 
     def lone_name(self) -> Obstacle | None:
-        """A side that is one name, of which nothing else speaks, is defined or bounded here."""
+        """An obstacle if a side is one name of which nothing else speaks, as in a definition."""
         step, left, right = self._step, self._left, self._right
         for side, own, other in ((step.left, left, right), (step.right, right, left)):
             name = next(iter(own), None)
@@ -77,8 +77,9 @@ class _Link:
         return None
 
     def unknown_numbers(self) -> Obstacle | None:
-        """One that an equation gives in known terms is not unknown. A name that it defines is."""
+        """An obstacle if the link has an unknown number, itself or through an equation."""
         unknown = {x for x in self._own | _of(self._equations) if not x.symbol}
+        # One that an equation gives in known terms is known. Twice, for a chain of two.
         for given in self._equations * 2:
             if len(given.names & unknown) == 1:
                 unknown -= given.subjects
@@ -88,8 +89,13 @@ class _Link:
         return Obstacle("skipped", _rests_on(unknown & reaching)) if unknown & reaching else None
 
     def unexplained_name(self) -> str:
+        """The reason, if a name has a meaning in the paper that the statement lacks."""
         notation = self._step.notation
         defined = {name for x in self._equations for name in x.subjects}
+        for given in (x for x in self._equations if x.subjects == x.names and x.names & self._own):
+            # With d = t, all that we know of d is in the t.
+            for other in given.names - self._own - _of(x for x in self._stated if x is not given):
+                return f"it rests on what {other.written} is"
         plain = {x.name for x in self._own}
         for name in sorted(self._own - defined, key=lambda x: x.name):
             if not (symbol := name.symbol):
@@ -109,19 +115,21 @@ class _Link:
                 and defined.isdisjoint(siblings)
                 and name not in self._tied
             ):
-                other = min(x.written for x in siblings)
-                return f"it may rest on how {name.written} and {other} are related"
+                sibling = min(x.written for x in siblings)
+                return f"it may rest on how {name.written} and {sibling} are related"
         return ""
 
     def unread_condition(self) -> str:
+        """The reason, if a condition on the link's letters is not in the statement."""
         symbols = {x.symbol for x in self._own if x.symbol}
         heads = {x.head for x in symbols}
         for premise in self._selection.unread:
             subject = letters(premise.left[:1])
+            if premise.is_in_words and premise.trusted and subject & heads:
+                return f"it may rest on {latex(premise.left)} being {premise.words}"
             is_ours = premise.letters <= heads or bool(subject & heads - self._step.notation.counts)
             is_ours &= not premise.defines or bool(subject & heads)
             is_type = premise.relation in (r"\in", r"\to", r"\mapsto") and not premise.is_authors
-            is_type &= not premise.is_in_words
             if premise.verbatim or (
                 premise.trusted and is_ours and not (is_type or premise.is_derived)
             ):
@@ -136,7 +144,7 @@ class _Link:
         return ""
 
     def loose_names(self) -> str:
-        """A name on one side alone, which nothing ties to the rest, hints at a missed fact."""
+        """The reason, if nothing ties a name on one side to the rest, as a missed fact may."""
         step, (left, right) = self._step, (self._left, self._right)
         related = _of(x for x in self._stated if len(x.names) > 1 and not x.defined)
         for given in self._stated * 2:

@@ -28,7 +28,10 @@ _INDICATOR = Node("word", r"\mathbb{1}")
 
 
 def at_each_outcome(step: Step) -> Step:
-    """Raises UnreadableError unless each term is a constant, or one times an expectation."""
+    """The link between the things averaged.
+
+    Raises UnreadableError unless each term is a constant, or one times an expectation.
+    """
     measures: set[Nodes] = set()
     averaged: set[str] = set()
 
@@ -100,7 +103,7 @@ def _thresholds(left: Nodes, relation: str, right: Nodes) -> tuple[Nodes, str, N
 
 
 def under_its_measure(step: Step) -> Step | None:
-    """With Pr_p for a plain Pr, if each E and Var of the link is under the distribution p."""
+    """The link with Pr_p for a plain Pr, if each E and Var is under p. Otherwise None."""
     operators = [x for x in walk(step.left + step.right) if is_random_operator(x)]
     plain = {x for x in operators if not x.sub and RANDOM_OPERATORS[x.name] == "Pr"}
     measures = {x.sub for x in operators if x not in plain}

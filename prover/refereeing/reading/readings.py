@@ -29,7 +29,7 @@ def problem_of(step: Step, reading: Reading) -> Problem:
         raise UnreadableError
     if reading == "cancelled":
         # Its one use is to rid the link of an unknown number.
-        left, right = shapes.cancelled(step.left, step.right)
+        left, right = shapes.cancelled(step.left, step.right, step.notation)
         whole, found = (
             problem_of(step, "sums"),
             problem_of(replace(step, left=left, right=right), "sums"),
@@ -51,6 +51,7 @@ def problem_of(step: Step, reading: Reading) -> Problem:
 
 
 def _built(step: Step, translator: Translator) -> Problem:
+    """The problem from the step's two sides, the conditions on their names, and the conventions."""
     names = translator.names
     # The first pass only learns which letters are numbers, vectors and indices.
     try:
@@ -61,7 +62,7 @@ def _built(step: Step, translator: Translator) -> Problem:
     names.start_again()
     (left, on_left), (right, on_right) = _sides(step, translator)
     own, taken_for_granted = on_left | on_right, tuple(sorted(names.conventions))
-    _refuse_mixtures(step, translator, own)
+    _refuse_doubtful_names(step, translator, own)
     selection = select(step, translator, on_left, on_right)
     implied = conventions.implied(step, names, own, selection.givens)
     selection = _with_one_length(replace(selection, givens=[*selection.givens, *implied]), names)
@@ -89,7 +90,8 @@ def _sides(step: Step, translator: Translator) -> list[tuple[str, set[Name]]]:
     return [translator.side(x, Within(), is_vector) for x in sides]
 
 
-def _refuse_mixtures(step: Step, translator: Translator, own: set[Name]) -> None:
+def _refuse_doubtful_names(step: Step, translator: Translator, own: set[Name]) -> None:
+    """Raises UnreadableError if one of the link's names may not be what it was taken for."""
     names, notation = translator.names, step.notation
     if any(x.role == "sequence" and x.written in names.numbers & names.random for x in own):
         raise UnreadableError("a random variable stands outside its expectation")
@@ -116,7 +118,10 @@ def _refuse_mixtures(step: Step, translator: Translator, own: set[Name]) -> None
 
 
 def _with_one_length(selection: Selection, names: Names) -> Selection:
-    """A statement has one length, so that of one vector must not pass to an unrelated one."""
+    """The selection without the lengths of vectors, if those would pass to an unrelated one.
+
+    All sequences of a statement have one length.
+    """
     sized = [x for x in selection.givens if x.unsized is not None]
     reached = {name for x in sized for name in x.names if name.role == "sequence"}
     groups = names.groups | {x.names for x in selection.givens if x.trusted and x.is_entrywise}

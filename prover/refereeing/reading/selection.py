@@ -23,7 +23,7 @@ class Selection:
 
 
 def select(step: Step, translator: Translator, left: set[Name], right: set[Name]) -> Selection:
-    """``left`` and ``right`` are the names of the link's two sides."""
+    """The conditions for a link, whose two sides have the names ``left`` and ``right``."""
     selector = _Selector(step, translator, left, right)
     taken = selector.gather()
     unread = [step.premises[k] for k in sorted(selector.failed - {x.index for x in taken})]
@@ -98,7 +98,7 @@ class _Selector:
         )
 
     def _is_worth_its_names(self, given: Given, premise: Premise) -> bool:
-        """Each new name slows the search. A fact must tell of a name that only one side has."""
+        """Whether a given tells enough to pay for its new names, each of which slows the search."""
         known = given.names & self._known
         new = {x for x in given.names - known if x.written not in self._names.limits}
         if not new or premise.is_authors or premise.relation == r"\in":
@@ -124,7 +124,7 @@ class _Selector:
         )
 
     def pruned(self, taken: list[Given]) -> list[Given]:
-        """Without those that a name can always meet, as nothing else speaks of it."""
+        """The givens without those that some name, of which nothing else speaks, can meet."""
 
         def is_idle(given: Given) -> bool:
             others = [x for x in taken if x is not given]

@@ -63,12 +63,13 @@ def _bare(side: Nodes) -> list[Node]:
 
 
 def free_in(term: Nodes) -> frozenset[str]:
+    """The letters of a term that no operator in it binds."""
     operators = (x for x in walk(term) if x.head in BIG_OPERATORS)
     return letters(term).difference(*(bound_by(x, term) for x in operators))
 
 
 def with_whole_operands(nodes: Nodes, bound: frozenset[str]) -> Nodes:
-    """With brackets around the a_i + b_i of "sum a_i + b_i", as each term has the index.
+    """The row with brackets around the a_i + b_i of "sum a_i + b_i", as each has the index.
 
     Raises UnreadableError where it is not so plain how far an operator reaches.
     """
@@ -96,12 +97,12 @@ def with_whole_operands(nodes: Nodes, bound: frozenset[str]) -> Nodes:
     return nodes
 
 
-def cancelled(left: Nodes, right: Nodes) -> tuple[Nodes, Nodes]:
+def cancelled(left: Nodes, right: Nodes, notation: Notation) -> tuple[Nodes, Nodes]:
     """The two sides without the terms that both have. Raises UnreadableError if there are none."""
     plus = Node("sign", "+")
     signed = []
     for side in (left, right):
-        demand_one_value(side)
+        demand_one_value(side, notation)
         parts, signs = terms(with_whole_operands(side, frozenset()))
         if has_dots(side) or not all(parts[1:]) or any(x.head not in ("+", "-") for x in signs):
             raise UnreadableError
@@ -115,7 +116,7 @@ def cancelled(left: Nodes, right: Nodes) -> tuple[Nodes, Nodes]:
 
 
 def _binds(operator: Node, term: Nodes) -> set[str]:
-    """An integral reaches to its differential."""
+    """The letters that show a later term to be in an operator's reach: its indices, or a d."""
     if operator.head not in BIG_OPERATORS or (
         not operator.sub and operator.head in (r"\max", r"\min")
     ):
@@ -172,20 +173,16 @@ def bounds_of(nodes: Nodes) -> Bounds:
     if not is_random_operator(first) or first.sup or len(nodes) != 2:
         return ""
     kind = RANDOM_OPERATORS[first.name]
-    if kind == "E":
-        inner = nodes[1].content if nodes[1].is_in("(", "[") else nodes[1:]
-        is_square = len(inner) == 1 and latex(inner[0].sup) in ("2", "4") and inner[0].is_in("(")
-        is_square |= (
-            len(inner) == 1 and inner[0].kind == "letter" and latex(inner[0].sup) in ("2", "4")
-        )
-        return "nonnegative" if is_square or (inner and bounds_of(inner)) else ""
-    return (
-        "unit"
-        if kind == "Pr" and nodes[1].kind == "bracket"
-        else "nonnegative"
-        if kind == "Var"
-        else ""
-    )
+    if kind == "Pr" and nodes[1].kind == "bracket":
+        return "unit"
+    inner = nodes[1].content if nodes[1].is_in("(", "[") else nodes[1:]
+    is_of_nonnegative = kind == "E" and bool(inner and (_is_square(inner) or bounds_of(inner)))
+    return "nonnegative" if kind == "Var" or is_of_nonnegative else ""
+
+
+def _is_square(nodes: Nodes) -> bool:
+    is_one = len(nodes) == 1 and (nodes[0].is_in("(") or nodes[0].kind == "letter")
+    return is_one and latex(nodes[0].sup) in ("2", "4")
 
 
 def is_indicator(node: Node) -> bool:
@@ -193,7 +190,7 @@ def is_indicator(node: Node) -> bool:
     return is_styled and (node.name == "1" or node.head == r"\mathbb{I}")
 
 
-def demand_one_value(nodes: Nodes) -> None:
+def demand_one_value(nodes: Nodes, notation: Notation) -> None:
     """Refuse what may stand for another value each time that it is written."""
     for row in rows(nodes):
         for node, following in zip(row, (*row[1:], None), strict=False):
@@ -204,7 +201,7 @@ def demand_one_value(nodes: Nodes) -> None:
             ):
                 raise UnreadableError(f"{node.head.partition('@')[0]} can't be followed")
             is_order = node.kind in ("letter", "word", "text") and node.name in _ORDER_LETTERS
-            if is_order and following and following.is_in("("):
+            if is_order and node.name not in notation.own and following and following.is_in("("):
                 raise UnreadableError(f"{node.latex}(...) hides a constant")
             if node.kind == "text" and row is nodes and node.name.partition(" ")[0] in CONNECTIVES:
                 raise UnreadableError(f"the word '{node.name}' stands within a side")

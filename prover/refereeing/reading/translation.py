@@ -16,6 +16,7 @@ from prover.refereeing.paper.nodes import (
     Nodes,
     has_dots,
     has_relation,
+    is_derivative,
     is_random_operator,
     is_sum,
     is_symbol,
@@ -95,7 +96,7 @@ class Translator:
 
     def unknown(self, nodes: Nodes, at: Within, bounds: Bounds = "") -> str:
         """The name that stands for these nodes: a number, or under an index an entry."""
-        shapes.demand_one_value(nodes)
+        shapes.demand_one_value(nodes, self.notation)
         if at.is_dotted or (nodes[-1].kind == "sign" and nodes[-1].head in _PRODUCT_SIGNS):
             raise UnreadableError(f"{latex(nodes)} can't be cut out")
         used = letters(nodes)
@@ -153,7 +154,7 @@ class Translator:
             return node.head + self.power(node.sup, at), 1
         if node.kind == "bracket":
             return self._bracket(node, at), 1
-        if node.kind == "command" and _is_derivative(node):
+        if node.kind == "command" and is_derivative(node):
             return self.unknown(nodes, at), len(nodes)
         if node.kind == "command" and node.head in (r"\frac", r"\binom", r"\sqrt") and not node.sub:
             return self._command(node, at) + self.power(node.sup, at), 1
@@ -200,7 +201,7 @@ class Translator:
             return node.head + base + self.power(node.sup, at), 1
         if node.head in _PASSING and not (node.sub or node.sup):
             return node.head, 1
-        shapes.demand_one_value(nodes[:1])
+        shapes.demand_one_value(nodes[:1], self.notation)
         raise UnreadableError(f"{node.head} is not defined, or not known to us")
 
     def _bracket(self, node: Node, at: Within) -> str:
@@ -225,7 +226,7 @@ class Translator:
         return text + self.power(node.sup, at)
 
     def _between_bars(self, node: Node, at: Within) -> str:
-        """Bars may hold a set or a vector, and are then no absolute value."""
+        """The text of an absolute value or a size. If the bars may hold a set, it is unknown."""
         content = node.content
         if (latex(content), "set") in self.names.by_text and not node.sub:
             return f"|{self.names.of(content, 'set').latex}|"
@@ -250,7 +251,7 @@ class Translator:
             return (text or self.unknown((head, bare), at)) + self.power(bracket.sup, at), 2
         if not bracket.sub and shapes.is_factor(head, bracket, self.notation):
             return None
-        shapes.demand_one_value(nodes[:2])
+        shapes.demand_one_value(nodes[:2], self.notation)
         text = self.attempt(lambda: distances.distance(self, head, bare, at))
         text = text or self.attempt(lambda: symbols.entry_at(self, head, bare, at))
         if text and not shapes.is_label(bracket.sup):
@@ -284,13 +285,3 @@ def _acts_on(node: Node, following: Node) -> bool:
         return following.kind in ("letter", "word") and not node.sup
     is_word = node.kind != "letter" and node.name[:1].islower()
     return is_word or is_random_operator(node) or node.head.startswith(r"\operatorname")
-
-
-def _is_derivative(node: Node) -> bool:
-    """Whether it is like d/dx or dy/dx."""
-    firsts = [x[0].name if x else "" for x in node.args]
-    return (
-        node.head == r"\frac"
-        and firsts[0] == firsts[1] in ("d", "partial", "delta")
-        and len(node.args[1]) > 1
-    )

@@ -220,7 +220,7 @@ def symbol(
 
 def unknown(translator: "Translator", nodes: Nodes, at: "Within") -> str:
     """The name that stands for these nodes as a vector, unless they look like a matrix."""
-    shapes.demand_one_value(nodes)
+    shapes.demand_one_value(nodes, translator.notation)
     _refuse_index(translator, nodes, at)
     last = nodes[-1]
     first, kind = nodes[0], translator.notation.kind

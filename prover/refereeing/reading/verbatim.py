@@ -9,11 +9,11 @@ from prover.refereeing.reading.problems import Problem
 
 
 def verbatim(step: Step) -> Problem:
-    """Raises UnreadableError if the paper shows that the reader would take a symbol wrongly."""
+    """The link and its conditions as written. Raises UnreadableError if they would be misread."""
     if not step.is_marked:
         raise UnreadableError
     link = step.left + step.right
-    shapes.demand_one_value(link)
+    shapes.demand_one_value(link, step.notation)
     for node in (x for x in walk(link) if x.kind == "letter"):
         if step.notation.kind(node) in ("matrix", "complex"):
             raise UnreadableError(f"{node.latex} is not a real number")

@@ -90,7 +90,7 @@ class Conditionals:
         return None
 
     def _is_defined(self, name: str) -> bool:
-        """A command that the paper asks about is one of its own switches."""
+        """Whether the paper has defined it. It would hardly ask about one of LaTeX's own."""
         return name in self._meanings
 
     def _number(self) -> int | None:

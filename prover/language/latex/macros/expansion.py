@@ -105,6 +105,7 @@ class Macros:
         )
 
     def expand(self, tokens: Sequence[Token]) -> list[Token]:
+        """The tokens with their definitions carried out and their macros replaced."""
         stream, done = Stream(tokens), list[Token]()
         conditionals = Conditionals(stream, self._meanings, self._as_text)
         while stream:
@@ -239,7 +240,7 @@ class Macros:
         stream.push([first])
 
     def _directive(self, call: Token, stream: Stream) -> list[Token]:
-        """Its text is expanded alone, so that no macro in it reaches past the comment."""
+        """A comment to us, expanded alone so that no macro in it reaches past its end."""
         return [*call.saying(DIRECTIVE, "{"), *self.expand(stream.argument()), *call.saying("}")]
 
     # Files
@@ -284,13 +285,12 @@ class Macros:
 
 
 def _without_idle_braces(tokens: Sequence[Token]) -> list[Token]:
-    """Macros leave braces such as those of {{x}}, which the reader would count as nesting."""
+    """The tokens with {x} for the {{x}} that macros leave, which the reader counts as nesting."""
     kept: list[Token] = []
     for token in tokens:
         kept.append(token)
-        if [x.text for x in kept[-5:-3] + kept[-2:]] == ["{", "{", "}", "}"] and kept[
-            -3
-        ].text not in "{}":
+        last = [x.text for x in kept[-5:]]
+        if last[:2] == ["{", "{"] and last[3:] == ["}", "}"] and last[2] not in "{}":
             del kept[-5], kept[-1]
     return kept
 

@@ -12,7 +12,7 @@ _COMMENT = re.compile(r"(?<!\\)%.*")
 
 
 def read_source(path: Path) -> str:
-    """A byte that is not UTF-8 spoils only its word or its formula."""
+    """The text of a file. A byte that is not UTF-8 spoils only its word or its formula."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             source = file.read(limits.PAPER_CHARACTERS + 1)

@@ -40,7 +40,7 @@ class Token(NamedTuple):
 def tokenize(
     source: str, file: str = "", line: int = 1, *, in_package: bool = False
 ) -> list[Token]:
-    """Comments and verbatim text are left out. In a package, @ is a letter."""
+    """The tokens of a text, without comments and verbatim text. In a package, @ is a letter."""
     walker = LatexWalker(source)
     state = walker.make_parsing_state()
     tokens: list[Token] = []
