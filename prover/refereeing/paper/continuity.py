@@ -6,15 +6,15 @@ the list here is of the words that go on. A clause that they don't account for i
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import Literal
 
 from prover.refereeing.paper.nodes import has_relation
 from prover.refereeing.paper.phrases import Inline, Piece
 from prover.refereeing.paper.wording import STEPS, word_set
 
-# A "plain" clause has only the words of a calculation. An "onward" one has others too, but states
-# a formula, and shows no sign of a "turn".
+# A "plain" clause has only the words of a calculation, or draws a conclusion. An "onward" one has a
+# few strange words, but opens in a known way. Any other may be a "turn".
 Flow = Literal["plain", "onward", "turn"]
 
 # A word before one of these is a name, as in "the triangle inequality".
@@ -25,30 +25,39 @@ _POINTERS = STEPS | word_set(
     "proposition corollary claim fact assumption definition by from and with ( )"
 )
 _ORDINALS = word_set("first second third fourth last final former latter")
-_CALCULATING = _RESULTS | _POINTERS | word_set(
-    # Grammar
+_GRAMMAR = _RESULTS | _POINTERS | word_set(
     ". , ; : a an the this that these it its we us one there which such all any each every both "
     "two is are be being has have can may will of to into over as also again only just than most "
     "least at in on for if when whenever where here above below following previous preceding "
-    # Connectives
     "then so thus hence therefore since because but however moreover furthermore further indeed "
-    "consequently clearly particular together altogether namely ie yet still due thanks via "
+    "consequently particular together altogether namely ie yet still due thanks via some after "
+    "prove everything back view brevity simplicity convenience"
+)  # fmt: skip
+# These count in any form, such as "bounds" and "bounded".
+_TECHNICAL = (
     # Statements
     "let fix define denote write set put assume note notice observe recall get obtain find see "
-    "know deduce conclude show prove need use used apply bound compute estimate check verify "
-    "gives yields shows implies follows holds satisfies applies becomes reads equals means leads "
-    "arrive remark suffices "
+    "know deduce conclude show need use apply applies applied bound compute estimate check "
+    "verify verifies give yield imply implies follow hold satisfy satisfies become read equal mean "
+    "lead arrive remark suffice record proceed "
     # Operations
-    "using applying combining summing adding subtracting multiplying dividing rearranging "
-    "expanding squaring integrating differentiating substituting plugging inserting simplifying "
-    "putting back dropping cancelling canceling collecting invoking chaining rewriting rewrite "
-    "taking noting recalling writing bounding add subtract multiply divide expand rearrange sides "
-    "side lefthand righthand square root roots logarithms expectations separately directly "
+    "combine summing add subtract multiply divide rearrange expand square integrate differentiate "
+    "substitute plugging insert simplify taking putting dropping cancel cancelling collect invoke "
+    "chain rewrite side lefthand righthand root logarithm separate "
     # Reasons
     "convexity concavity monotonicity linearity smoothness independence convex concave monotone "
-    "increasing decreasing smooth union cauchyschwarz amgm taylor expansion direct simple easy "
-    "easily elementary standard classical wellknown straightforward calculation computation algebra"
-)  # fmt: skip
+    "increase decrease smooth union cauchyschwarz amgm taylor expansion direct simple easy easily "
+    "clear elementary standard classical wellknown straightforward calculation computation algebra "
+    # What any proof speaks of
+    "goal idea result choice error failure probability variance expectation norm function number "
+    "quantity value constant coefficient binomial algorithm estimator update iterate recursion ready"
+).split()
+_CALCULATING = _GRAMMAR | {
+    form
+    for word in _TECHNICAL
+    for stem in [word.removesuffix("e")]
+    for form in (word, word + "s", word + "ly", stem + "ed", stem + "ing")
+}
 # A clause may also open with one of these, though each is a new start of a sort.
 _MOVING_ON = word_set("now next finally similarly likewise our choose pick take consider suppose")
 _DECLARING = _MOVING_ON | word_set(
@@ -56,8 +65,9 @@ _DECLARING = _MOVING_ON | word_set(
     "real number numbers integer integers positive nonnegative constant constants arbitrary given"
 )
 # These open a phrase that may say where the clause holds, as in "in the noiseless model".
-_FRAMING = word_set("in on at for if when whenever with as to over")
-_TURNING = _ORDINALS | word_set(
+_FRAMING = word_set("in on at for if when whenever with as to over above below after")
+# "We first ..." leaves nothing behind.
+_TURNING = (_ORDINALS - {"first"}) | word_set(
     "other others otherwise another else instead remaining remains rest case cases regime converse "
     "conversely reverse opposite general longer turn different alternative small smaller large "
     "larger low lower high higher negative same symmetry extends no not without"
@@ -67,36 +77,46 @@ _CLOSING = word_set("done desired claimed required proves completes concludes fi
 # Before a strange word these speak of a whole class, as in "an inner node".
 _GENERIC = word_set("a an all any each every")
 # The most strange words with which a clause may still be "onward".
-_MOST_STRANGE = 4
+_MOST_BEFORE_A_FORMULA, _MOST_IN_WORDS_ALONE = 4, 1
+# A clause that opens with one of these draws on what came before it.
+_INFERRING = word_set("then so thus hence therefore consequently")
 _FOR_GOOD = re.compile(
     r"throughout(?! the (?!paper|section|chapter|proof))|henceforth|always assume|now on"
     r"|what follows|the sequel|this (section|paper)|wlog|loss of generality"
 )
 _IDIOMS = {
     ("other", "hand"), ("other", "words"), ("one", "hand"), ("this", "case"), ("that", "case"),
-    ("which", "case"), ("without", "loss"), ("not", "hard"), ("not", "difficult"),
+    ("which", "case"), ("without", "loss"), ("no", "loss"), ("the", "proof"), ("not", "hard"), ("not", "difficult"),
 }  # fmt: skip
 
 
 def flow(parts: Sequence[Piece], has_display: bool) -> Flow:
     """How a clause stands to the text before it. ``parts`` are what comes before any display."""
-    lead = _lead(parts)
-    is_words_alone = len(lead) == len(parts) and not has_display
+    lead = list(dropwhile(lambda x: x in (",", ";", "and", "("), _lead(parts)))
+    is_words_alone = not has_display and len(_lead(parts)) == len(parts)
     if has_turn(parts) or (is_words_alone and "assume" in parts):
         return "turn"
-    if not any(_strange_words(parts)):
+    if is_calculation(parts):
         return "plain"
-    strange = list(_strange_words(lead))
-    if is_words_alone or len(strange) > _MOST_STRANGE:
+    strange = list(_strange_words(_without_reasons(lead)))
+    if len(strange) > (_MOST_IN_WORDS_ALONE if is_words_alone else _MOST_BEFORE_A_FORMULA):
         return "turn"
     if any(x in _GENERIC and y in strange for x, y in pairwise(lead)) and "let" not in lead:
         return "turn"
-    opener = next((x for x in lead if x not in (",", ";", "and", "(")), None)
+    opener = lead[0] if lead else None
     if opener in _FRAMING:
-        frame = list(takewhile(lambda x: x != ",", lead[lead.index(opener) :]))
-        return "turn" if any(_strange_words(frame)) else "onward"
-    is_known = not isinstance(opener, str) or opener in _CALCULATING or opener in _MOVING_ON
-    return "onward" if is_known else "turn"
+        return "onward" if is_calculation(list(takewhile(lambda x: x != ",", lead))) else "turn"
+    if opener in _INFERRING and not (is_words_alone or _FRAMING.intersection(lead[1:2])):
+        return "plain"
+    if not isinstance(opener, str) or opener in _CALCULATING or opener in _MOVING_ON:
+        return "onward"
+    # As in "unrolling the recursion, we get".
+    return "onward" if opener.endswith("ing") and "we" in lead and not is_words_alone else "turn"
+
+
+def is_calculation(parts: Sequence[Piece]) -> bool:
+    """Whether all the words are such as any calculation has."""
+    return not any(_strange_words(parts))
 
 
 def has_turn(parts: Sequence[Piece]) -> bool:
@@ -122,6 +142,17 @@ def is_outright(parts: Sequence[Piece]) -> bool:
 def is_for_good(words: Sequence[str]) -> bool:
     """Whether a clause says that its conditions are to stay, as "throughout" does."""
     return bool(_FOR_GOOD.search(" ".join(words)))
+
+
+def _without_reasons(parts: Sequence[Piece]) -> list[Piece]:
+    """The parts without "by the choice of the weights" and the like, each up to its comma."""
+    kept, is_reason = [], False
+    for before, part in pairwise([",", *parts]):
+        is_opening = part in ("because", "using") or (part in ("by", "since") and before == ",")
+        is_reason = is_opening or (is_reason and part != ",")
+        if not is_reason:
+            kept.append(part)
+    return kept
 
 
 def _lead(parts: Sequence[Piece]) -> list[Piece]:

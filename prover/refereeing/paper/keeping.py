@@ -114,12 +114,12 @@ class Keeper:
         self.scope.is_in_contrast |= continuity.has_contrast(opening)
         if flow == "turn":
             self.scope.turn()
-        elif flow == "onward":
+        elif not continuity.is_calculation(opening):
             # Words that we don't know may do anything to a symbol that they speak of.
             named = [x for part in opening if isinstance(part, Inline) for x in symbols(part.nodes)]
-            self.scope.unsettle(
-                lambda x: x.footing == "supposed" or any(map(x.premise.mentions, named))
-            )
+            self.scope.unsettle(lambda x: any(map(x.premise.mentions, named)))
+            if flow == "onward":
+                self.scope.unsettle(lambda x: x.footing == "supposed")
 
     def _lift(self, spoken: Sequence[str], opening: Sequence[Piece]) -> None:
         """End what the words take back, as "replacing x" and "we drop the assumption" do."""

@@ -41,7 +41,7 @@ DENYING = word_set(
     "not no never cannot can't don't doesn't isn't aren't won't neither nor unless false fail "
     "fails failed wrong incorrect incorrectly erroneous violates violated contradict contradicts "
     "contradiction contradicting contrary impossible absurd would could might were had perhaps "
-    "maybe wish hope tempting naive naively ideally conjecture whether imagine pretend ?"
+    "maybe wish hope tempting naive naively ideally conjecture conjectured whether imagine pretend ?"
 )
 # With one of these its formulas are aims, alternatives or examples.
 WEIGHING = word_set(
@@ -93,6 +93,7 @@ EVERY = word_set(
 )
 HARMLESS = {
     ("without", "loss"),
+    *product(["some"], ["algebra", "calculation", "calculations", "manipulation"]),
     *product(["probability"], ["distribution", "distributions", "vector", "vectors"]),
     *product(["not"], ["hard", "difficult"]),
     *product(["large", "small"], ["enough"]),

@@ -19,6 +19,7 @@ _NUMBER_NOUNS = frozenset(
     "threshold coefficient factor fraction ratio least most enough positive nonnegative prime time "
     "length distance error cost price multiple power exponent degree index quantity".split()
 )
+_NO_NUMBER_NOUNS = frozenset("imaginary generator projection identity".split())
 
 
 def implied(step: Step, names: Names, own: set[Name], stated: Sequence[Given]) -> Iterator[Given]:
@@ -108,6 +109,7 @@ def only_described(step: Step) -> set[Node]:
         noun = words[: words.index("of")] if "of" in words[1:] else words
         is_number = noun[0] == "the" and not noun[-1].removesuffix("ss").endswith("s")
         is_number |= not _NUMBER_NOUNS.isdisjoint(x.removesuffix("s") for x in noun)
+        is_number &= _NO_NUMBER_NOUNS.isdisjoint(noun) and "unity" not in words
         if not (is_number or notation.kind(symbol) or symbol.head in notation.counts):
             found.add(symbol)
     return found

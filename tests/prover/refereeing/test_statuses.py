@@ -69,3 +69,12 @@ def test_conditions_for_the_whole_paper_may_use_its_macros(links):
     for condition in (r"\size \ge 1", "x >= 1"):
         (link,) = links(text, assume=[condition])
         assert (link.status, [x.source for x in link.assume]) == ("proved", ["option"])
+
+
+def test_a_condition_from_before_a_turn_is_named_and_a_comment_restores_it(links):
+    text = "Let $x \\ge 1$.\nLight items are packed greedily.\n%s\nThen \\[ x^2 \\ge x. \\]"
+    (link,) = links(text % "")
+    assert link.status == "unknown"
+    assert r"x \ge 1 (line 1)" in link.reason
+    (link,) = links(text % "% pegprover: assume x >= 1")
+    assert (link.status, [x.source for x in link.assume]) == ("proved", ["comment"])
