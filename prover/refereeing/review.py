@@ -32,17 +32,15 @@ class Review:
 
     @property
     def summary(self) -> str:
-        total, counts = len(self.links), self.counts
+        """One line with the counts."""
+        if not self.links:
+            return "no display with a relation was found"
         parts = [
-            f"{n} {status}{'s' * (status == 'question' and n > 1)}"
-            for status, n in counts.items()
+            _counted(n, status) if status == "question" else f"{n} {status}"
+            for status, n in self.counts.items()
             if n
         ]
-        return (
-            f"{total} link{'s' * (total != 1)}: {', '.join(parts)}"
-            if total
-            else "no display with a relation was found"
-        )
+        return f"{_counted(len(self.links), 'link')}: {', '.join(parts)}"
 
     def text(self, *, every: bool = True) -> str:
         """One ``file:line:`` line for each link, or only for those that need a look."""
@@ -73,6 +71,10 @@ class Review:
 
     def __repr__(self) -> str:
         return f"<Review of {self.paper}: {self.summary}>"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _lines(link: Link) -> Iterator[str]:

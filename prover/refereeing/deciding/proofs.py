@@ -12,6 +12,8 @@ from prover.result import Result
 
 # The time for each task, in glances.
 _FOR_TRIMMING, _FOR_A_WITNESS, _FOR_A_BARE_PROOF = 4, 8, 2
+# An idle relation misleads the reader most, so a proof without it is worth a longer search.
+_WITHOUT_RELATIONS, _WITHOUT_OTHERS = 3, 1 / 2
 
 
 def of_proof(trial: Trial, chosen: Sequence[int], result: Result) -> Finding:
@@ -51,8 +53,7 @@ def _trimmed(trial: Trial, chosen: Sequence[int], result: Result) -> tuple[list[
     budget = Budget(_FOR_TRIMMING * trial.glance)
     for group in (used, relations, conventions, *singles):
         fewer = [k for k in used if k not in group]
-        # An idle relation misleads the reader most, so it is worth a longer search.
-        seconds = trial.glance * (3 if group is relations else 1 / 2)
+        seconds = trial.glance * (_WITHOUT_RELATIONS if group is relations else _WITHOUT_OTHERS)
         if fewer != used and budget.left > 0 and (other := trial.prove(fewer, seconds)):
             used, result = fewer, other
     return used, result

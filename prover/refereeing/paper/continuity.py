@@ -25,6 +25,7 @@ _POINTERS = STEPS | word_set(
     "proposition corollary claim fact assumption definition by from and with ( )"
 )
 _ORDINALS = word_set("first second third fourth last final former latter")
+# The words of a calculation. Any other is "strange".
 _GRAMMAR = _RESULTS | _POINTERS | word_set(
     ". , ; : a an the this that these it its we us one there which such all any each every both "
     "two is are be being has have can may will of to into over as also again only just than most "
@@ -50,7 +51,8 @@ _TECHNICAL = (
     "clear elementary standard classical wellknown straightforward calculation computation algebra "
     # What any proof speaks of
     "goal idea result choice error failure probability variance expectation norm function number "
-    "quantity value constant coefficient binomial algorithm estimator update iterate recursion ready"
+    "quantity value constant coefficient binomial algorithm estimator update iterate "
+    "recursion ready"
 ).split()
 _CALCULATING = _GRAMMAR | {
     form
@@ -60,6 +62,7 @@ _CALCULATING = _GRAMMAR | {
 }
 # A clause may also open with one of these, though each is a new start of a sort.
 _MOVING_ON = word_set("now next finally similarly likewise our choose pick take consider suppose")
+# These strange words may lead to a condition without limiting it.
 _DECLARING = _MOVING_ON | word_set(
     "throughout henceforth always sequel what section paper wlog loss generality simplicity "
     "real number numbers integer integers positive nonnegative constant constants arbitrary given"
@@ -86,7 +89,8 @@ _FOR_GOOD = re.compile(
 )
 _IDIOMS = {
     ("other", "hand"), ("other", "words"), ("one", "hand"), ("this", "case"), ("that", "case"),
-    ("which", "case"), ("without", "loss"), ("no", "loss"), ("the", "proof"), ("not", "hard"), ("not", "difficult"),
+    ("which", "case"), ("without", "loss"), ("no", "loss"), ("the", "proof"), ("not", "hard"),
+    ("not", "difficult"),
 }  # fmt: skip
 
 
@@ -161,7 +165,7 @@ def _lead(parts: Sequence[Piece]) -> list[Piece]:
 
 
 def _strange_words(parts: Sequence[Piece]) -> Iterator[str]:
-    """The words that are none of a calculation."""
+    """The words that are not those of a calculation, nor a name or a pointer in one."""
     words = ["", *(x if isinstance(x, str) else "" for x in parts), ""]
     for before, word, after in zip(words, words[1:], words[2:], strict=False):
         if not word or word in _CALCULATING or _IDIOMS & {(before, word), (word, after)}:

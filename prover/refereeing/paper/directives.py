@@ -7,7 +7,7 @@ from prover.errors import InputError
 from prover.language.latex.macros.tokens import Token, spelled
 from prover.refereeing.paper import formulas
 from prover.refereeing.paper.conditions import Premise, Source, defined_symbol, pairs
-from prover.refereeing.paper.displays import formulas_in
+from prover.refereeing.paper.lists import formulas_in
 from prover.refereeing.paper.nodes import has_relation, walk
 from prover.refereeing.paper.phrases import Inline, lowered, pieces
 from prover.refereeing.paper.stances import said_in

@@ -15,8 +15,8 @@ from prover.refereeing.paper.conditions import (
     pairs,
     subjects_of,
 )
-from prover.refereeing.paper.displays import is_simple_bound
 from prover.refereeing.paper.lifetimes import CONDITIONAL, Clause
+from prover.refereeing.paper.lists import is_simple_bound
 from prover.refereeing.paper.nodes import (
     DEFINING,
     has_dots,

@@ -10,7 +10,7 @@ from itertools import takewhile
 from prover.refereeing.paper import wording
 from prover.refereeing.paper.conditions import subjects_of
 from prover.refereeing.paper.declarations import declarations
-from prover.refereeing.paper.displays import formulas_in
+from prover.refereeing.paper.lists import formulas_in
 from prover.refereeing.paper.nodes import (
     DEFINING,
     Nodes,
@@ -90,6 +90,8 @@ def _is_about_elsewhere(parts: Sequence[Piece]) -> bool:
 
 
 class _Reader:
+    """Goes through a clause word by word, and notes each formula in the stance then current."""
+
     def __init__(self, parts: Sequence[Piece], stance: Stance | None) -> None:
         self.said: list[Said] = []
         self._parts, self._stance = parts, stance
@@ -123,6 +125,7 @@ class _Reader:
         return self._parts[position] if 0 <= position < len(self._parts) else ""
 
     def _cue(self, word: str, position: int) -> Stance | None:
+        """The stance that this word begins here, if any."""
         before, after = self._at(position - 1), self._at(position + 1)
         cue, is_setting = wording.CUES.get(word), self._stance in (*LOCAL, *SETTING)
         if word == "as" and before in ("long", "soon"):

@@ -41,7 +41,8 @@ DENYING = word_set(
     "not no never cannot can't don't doesn't isn't aren't won't neither nor unless false fail "
     "fails failed wrong incorrect incorrectly erroneous violates violated contradict contradicts "
     "contradiction contradicting contrary impossible absurd would could might were had perhaps "
-    "maybe wish hope tempting naive naively ideally conjecture conjectured whether imagine pretend ?"
+    "maybe wish hope tempting naive naively ideally conjecture conjectured whether "
+    "imagine pretend ?"
 )
 # With one of these its formulas are aims, alternatives or examples.
 WEIGHING = word_set(

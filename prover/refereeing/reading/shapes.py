@@ -3,7 +3,6 @@
 from collections import Counter
 from itertools import takewhile
 
-from prover.refereeing.paper.displays import CONNECTIVES
 from prover.refereeing.paper.nodes import (
     BIG_OPERATORS,
     RANDOM_OPERATORS,
@@ -23,6 +22,7 @@ from prover.refereeing.paper.nodes import (
     walk,
 )
 from prover.refereeing.paper.notation import COUNTS, Notation
+from prover.refereeing.paper.rows import CONNECTIVES
 from prover.refereeing.reading.names import Bounds, UnreadableError
 
 FUNCTION_LETTERS = frozenset("f g h F G H phi varphi psi Phi Psi Gamma ell zeta".split())
