@@ -48,7 +48,8 @@ class Bounds(Pages):
             none = "no bound was found." if self.reason else "there is none."
             blocks.append(Paragraph([f"From {side}" + (":" if bounds else f", {none}")]))
             blocks += [Display.of(*x.result.documents()[0].notation.claim) for x in bounds]
-        blocks += [Paragraph([f"There may be better ones: {self.reason}."])] * bool(self.reason)
+        if self.reason:
+            blocks.append(Paragraph([f"There may be better ones: {self.reason}."]))
         proofs = [page for x in (*self.upper, *self.lower) for page in x.result.documents()]
         return [Document(statement, blocks), *proofs]
 
@@ -101,7 +102,7 @@ def bound(
     reasons = []
     try:
         with clock.limit(timeout):
-            for op in ("<=", ">=")[: 1 + lower]:
+            for op in ("<=", ">=") if lower else ("<=",):
                 reasons.append(_find(statement, op, found[op]))
     except clock.OutOfTimeError:
         reasons.append(f"the search reached its time limit of {timeout:g} s")
@@ -131,6 +132,7 @@ def _find(statement: Statement, op: str, bounds: list[Bound]) -> str:
 
 
 def _at(statement: Statement, op: str, powers: Sequence[Fraction]) -> Statement:
+    """The claim that the expression is ``op`` the product of these powers of the quantities."""
     pairs = list(zip((link.right for link in statement.claim), powers, strict=True))
     factors: list[Term] = [build.power(base, power) for base, power in pairs if power > 0]
     factors += [Inv(build.power(base, -power)) for base, power in pairs if power < 0]
@@ -138,6 +140,7 @@ def _at(statement: Statement, op: str, powers: Sequence[Fraction]) -> Statement:
 
 
 def _at_commas(text: str) -> Iterator[str]:
+    """The pieces between the commas that stand outside all brackets."""
     depth, start = 0, 0
     for position, character in enumerate(text + ","):
         depth += (character in "([{") - (character in ")]}")

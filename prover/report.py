@@ -103,7 +103,7 @@ class Report:
     def statement(self, kind: str, title: str) -> Iterator[None]:
         """What is added inside is a numbered "Lemma", "Theorem" or "Remark"."""
         self._statements += 1
-        name, upright = f"report{kind.lower()}", r"\normalfont" * (kind == "Remark")
+        name, upright = f"report{kind.lower()}", r"\normalfont" if kind == "Remark" else ""
         opening = rf"\begin{{{name}}}[{{{latex.escape(title)}}}]\sloppy{upright}"
         self._parts.append(_Opening(opening, f"{kind} {self._statements} ({title})."))
         yield
@@ -140,10 +140,9 @@ class Report:
 
     def latex(self, *, standalone: bool = False) -> str:
         """A section that needs amsmath; or, if ``standalone``, a document with it as appendix."""
-        lines = [
-            rf"\section{{{latex.escape(self.title)}}}",
-            *[_ENVIRONMENTS] * bool(self._statements),
-        ]
+        lines = [rf"\section{{{latex.escape(self.title)}}}"]
+        if self._statements:
+            lines.append(_ENVIRONMENTS)
         for part, following in zip_longest(self._parts, self._parts[1:]):
             written = _with_short_chains(part) if isinstance(part, Document) else part.latex
             # The end of a proof is marked on its last line, so the paragraph must stay open.
@@ -204,7 +203,7 @@ def _with_short_chains(document: Document) -> str:
         )
         row, note = first.latex + "".join(links), chain.lines[-1].note
         for stop in ",.":
-            line = row + stop + rf" \tag*{{{latex.escape(note)}}}" * bool(note)
+            line = row + stop + latex.tag(note)
             one_line = f"\\begin{{gather*}}\n{line}\n\\end{{gather*}}"
             written = written.replace(writer.display(chain, stop), one_line)
     return written.replace("\n\\end{gather*}\n\\begin{gather*}", r" \\")

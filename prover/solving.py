@@ -105,8 +105,10 @@ class Solution(Pages):
         for corner in self.corners:
             values = [Relation(Var(x), "==", build.number(v)) for x, v in corner.values.items()]
             lead = "The best choice" if len(self.corners) == 1 else "A best choice"
-            heading = [Paragraph([*listed(values), "."], f"{lead}:")] if values else []
-            documents += [Document(statement, heading)] * bool(heading) + corner.result.documents()
+            if values:
+                heading = Paragraph([*listed(values), "."], f"{lead}:")
+                documents.append(Document(statement, [heading]))
+            documents += corner.result.documents()
         return documents
 
     def to_json(self) -> str:
@@ -188,7 +190,7 @@ def solve(
     reading = _read(statement, hypotheses, names)
     read = reading.statement
     names = names or list(read.parameters)
-    require_one_inequality(read)
+    _require_one_inequality(read)
     for name in (x for x in names if x not in read.scalars):
         choices = ", ".join(read.scalars) or "none"
         raise InputError(f"can't solve for {name}; the numbers in the statement are: {choices}")
@@ -279,7 +281,7 @@ def _with_decimal(bound: Term) -> Term:
     return build.mul([Var(f"{decimal:f}"), *rest]) if Fraction(decimal) == first.value else bound
 
 
-def require_one_inequality(statement: Statement) -> None:
+def _require_one_inequality(statement: Statement) -> None:
     link, *others = statement.claim
     if others or link.op == "==" or link.is_entrywise:
         raise InputError("expected one inequality between sums", link.left.place)

@@ -54,6 +54,7 @@ def prove_all(
     form: str,
     output: str | None,
 ) -> int:
+    """Write a result for each line of the file, and return the exit status."""
     shared = list(map(Shared, assume))
     expand: _Expand = list
     if macros:
@@ -87,12 +88,14 @@ def prove_all(
 
 
 def _lines(path: str) -> Iterator[tuple[int, str]]:
+    """The lines that are neither blank nor comments, with their numbers."""
     for number, line in enumerate(read_lines(path, limits.CHARACTERS), 1):
         if line.lstrip()[:1] not in ("", "#", "%") or len(line) > limits.CHARACTERS:
             yield number, line
 
 
 def _answer(line: str, shared: Sequence[Shared], expand: _Expand, timeout: float | None) -> _Record:
+    """The record for one line. No error escapes, so that the later lines are still decided."""
     record: _Record = {"id": None}
     try:
         if len(line) > limits.CHARACTERS:
@@ -138,7 +141,7 @@ def _decoded(line: str, shape: type[Any]) -> Any:
     try:
         return msgspec.json.decode(line, type=shape)
     except (msgspec.DecodeError, RecursionError) as error:
-        hint = f"; {_DOUBLE_THEM}" * ("escape" in str(error))
+        hint = f"; {_DOUBLE_THEM}" if "escape" in str(error) else ""
         raise InputError(f"expected a JSON object with a statement: {error}{hint}") from None
 
 

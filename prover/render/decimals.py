@@ -7,6 +7,7 @@ _DIGITS = (4, 7, 10, 16, 24, 32, 48)
 
 
 def decimal(value: Poly, digits: int = _DIGITS[0]) -> str:
+    """The value to so many significant digits, such as 1.518e-4."""
     for bits in PRECISIONS[1:]:
         with precision(bits):
             _, ball = leading_term(value)
@@ -18,6 +19,7 @@ def decimal(value: Poly, digits: int = _DIGITS[0]) -> str:
 
 
 def distinct_decimals(first: Poly, second: Poly) -> tuple[str, str]:
+    """Both, with the fewest digits that tell them apart; or short, if no number of them does."""
     for digits in _DIGITS:
         if (pair := (decimal(first, digits), decimal(second, digits)))[0] != pair[1]:
             return pair

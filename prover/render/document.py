@@ -34,12 +34,16 @@ Inline = str | Term | Relation | Vector | Approximately | Whole
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Prose and formulas, after a ``lead`` in bold such as "Proof."."""
+
     parts: Sequence[Inline]
     lead: str = ""
 
 
 @dataclass(frozen=True)
 class Line:
+    """One relation of a display, with its right side and the reason for it."""
+
     op: str
     expr: Term
     note: str = ""
@@ -86,9 +90,11 @@ class Document:
 
 
 def listed(items: Iterable[Inline | list[Inline]], last: str = " and ") -> list[Inline]:
-    """a, b and c."""
+    """The items as "a, b and c", with ``last`` before the last. An item may have several parts."""
     groups = [item if isinstance(item, list) else [item] for item in items]
     parts: list[Inline] = []
     for position, group in enumerate(groups):
-        parts += [last if position == len(groups) - 1 else ", "] * bool(position) + group
+        if position:
+            parts.append(last if position == len(groups) - 1 else ", ")
+        parts += group
     return parts

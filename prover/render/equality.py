@@ -24,6 +24,8 @@ class _UnclearError(Exception):
 
 @dataclass
 class _Needs:
+    """What equality asks for. ``constant`` has the terms that must be the same at all entries."""
+
     one_entry: bool = False
     never: bool = False
     constant: list[Poly] = field(default_factory=list)
@@ -65,6 +67,7 @@ def describe_equality(proof: Proof) -> list[Inline]:
 
 
 def _collect(writer: ProofWriter, label: str, needs: _Needs, in_extreme: bool = False) -> None:
+    """Add to ``needs`` what makes this step, and all behind it, an equality."""
     context, claim = writer.context, writer.claims[label]
     fact = context.fact(claim)
     if label.startswith("H"):
@@ -72,7 +75,8 @@ def _collect(writer: ProofWriter, label: str, needs: _Needs, in_extreme: bool = 
         if in_extreme:
             raise _UnclearError
         needs.never |= claim.strict
-        needs.others += [condition] * (claim.op != "==" and condition not in needs.others)
+        if claim.op != "==" and condition not in needs.others:
+            needs.others.append(condition)
         return
     step = writer.steps[int(label[1:]) - 1]
     small, big = claim.sides
@@ -109,12 +113,16 @@ def _collect(writer: ProofWriter, label: str, needs: _Needs, in_extreme: bool = 
 def _holder(fact: Fact, expectations: bool, needs: _Needs) -> None:
     powers = fact.big.single()[0]
     mass = sum(powers.values(), Fraction(0))
+    # With parameters, none of the three comparisons need hold throughout.
     if not (all(power > 0 for power in powers.values()) and (mass == 1 or mass > 1 or mass < 1)):
         raise _UnclearError
     if not expectations and (mass > 1 or fact.small == ONE):
         needs.one_entry = True
     else:
-        first, *bodies = [atom.parts[0] for atom in powers] + [ONE] * (mass < 1)
+        first, *bodies = [atom.parts[0] for atom in powers] or [ONE]
+        if mass < 1:
+            # E(1) takes the rest of the weight.
+            bodies.append(ONE)
         needs.constant += [quotient(first, body) for body in bodies]
 
 
@@ -128,6 +136,7 @@ def _sign_condition(writer: ProofWriter, small: Poly) -> list[Inline]:
 
 
 def _has_slack(writer: ProofWriter, step: Step, fact: Fact) -> bool:
+    """Whether the step claims plainly less than its premises give."""
     context = writer.context
     premises = [context.fact(writer.claims[use]) for use in step.uses]
     if step.rule == "linear":

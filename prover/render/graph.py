@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def proof_graph(proof: Proof) -> "nx.DiGraph[str]":
+    """As ``Result.graph`` describes it."""
     import networkx as nx  # slow to import, and few results are asked for their graph
 
     writer, graph = ProofWriter.of(proof), nx.DiGraph()
@@ -42,6 +43,7 @@ def proof_graph(proof: Proof) -> "nx.DiGraph[str]":
 
 
 def cases_graph(whole: Cases) -> "nx.DiGraph[str]":
+    """The graphs of the cases, side by side."""
     import networkx as nx
 
     graphs = [proof_graph(case) for case in whole.cases]

@@ -22,11 +22,10 @@ from prover.render.document import (
 from prover.render.line_breaks import pieces
 from prover.render.typeset import RELATIONS, Typesetter
 
-_LINE = 335.0
-_INLINE = 170.0
-_RELATION = 14.0
-_INDENT = 20.0
-_LETTER = 5.5
+# Widths in points: a line, the longest unbroken formula within prose, and a relation's sign.
+_LINE, _INLINE, _RELATION = 335.0, 170.0, 14.0
+# The indent of a continued line, a letter of prose, and the gap between a table's columns.
+_INDENT, _LETTER, _GUTTER = 20.0, 5.5, 12.0
 _TEXT = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$"},
@@ -37,14 +36,20 @@ _SPECIAL = re.compile("|".join(map(re.escape, sorted(_TEXT, key=len, reverse=Tru
 
 
 def escape(text: str) -> str:
+    """Prose as LaTeX that prints it, with a few names set as they should be."""
     return _SPECIAL.sub(lambda match: _TEXT[match[0]], text)
+
+
+def tag(note: str) -> str:
+    """What sets the note, if there is one, beside a line of a display."""
+    return rf" \tag*{{{escape(note)}}}" if note else ""
 
 
 def to_latex(document: Document) -> str:
     writer, lines = Writer(document.notation), []
     for block, following in zip_longest(document.blocks, document.blocks[1:]):
         if isinstance(block, Paragraph):
-            lead = rf"\par\smallskip\noindent\textbf{{{escape(block.lead)}}} " * bool(block.lead)
+            lead = block.lead and rf"\par\smallskip\noindent\textbf{{{escape(block.lead)}}} "
             lines.append((lead + "".join(map(writer.inline, block.parts))).rstrip())
         elif isinstance(block, Heading):
             lines.append(rf"\subsection*{{{escape(block.text)}}}")
@@ -75,6 +80,8 @@ def _continues(block: Block | None) -> bool:
 
 
 class Writer:
+    """The blocks of a document as LaTeX, for a statement that gives the notation."""
+
     def __init__(self, notation: Statement) -> None:
         self.notation = notation
         self.small = Typesetter(notation, display=False)
@@ -102,6 +109,7 @@ class Writer:
         )
 
     def display(self, display: Display, stop: str) -> str:
+        """An environment for the relations, which ends in the punctuation mark ``stop``."""
         first, lines = self.large.box(display.first), display.lines
         boxes = [self.large.box(line.expr) for line in lines]
         width = first.width + _RELATION + max(box.width for box in boxes)
@@ -116,12 +124,13 @@ class Writer:
         for position, (line, note) in enumerate(zip(lines, notes, strict=True), 1):
             opening = f"{first.latex} &" if not rows else "&" if beside else r"&\quad "
             rows += self._rows(line.expr, f"{opening}{RELATIONS[line.op]} ", room)
-            rows[-1] += stop * (position == len(lines)) + rf" \tag*{{{escape(note)}}}" * bool(note)
+            rows[-1] += (stop if position == len(lines) else "") + tag(note)
         if len(rows) == 1:
             return "\n".join([r"\begin{gather*}", rows[0].replace("&", "", 1), r"\end{gather*}"])
         return "\n".join([r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"])
 
     def _rows(self, expr: Term, opening: str, width: float) -> list[str]:
+        """The lines of one expression, of which the first begins with ``opening``."""
         rows: list[Box] = []
         whole = self.large.box(expr)
         for piece in [whole] if whole.width <= width else pieces(self.large, expr, width - _INDENT):
@@ -134,14 +143,10 @@ class Writer:
         return [row.latex for row in rows]
 
     def table(self, table: Table) -> str:
+        """A tabular, or a list of the rows if that would be too wide."""
         cells = [[self.inline(cell) for cell in row] for row in (table.header, *table.rows)]
-        if (
-            sum(
-                max(map(self._width, column)) + 12
-                for column in zip(table.header, *table.rows, strict=True)
-            )
-            > _LINE
-        ):
+        columns = zip(table.header, *table.rows, strict=True)
+        if sum(max(map(self._width, column)) + _GUTTER for column in columns) > _LINE:
             items = [
                 ", ".join(f"{a}: {b}" for a, b in zip(cells[0], row, strict=True))
                 for row in cells[1:]

@@ -20,9 +20,11 @@ def describe_statement(statement: Statement, lead: str = "Statement.") -> list[B
     hypotheses = statement.hypotheses
     blocks: list[Block] = [Paragraph([*scope, " such that" if hypotheses else ","], lead)]
     blocks += [Display.of(h, note=f"(H{number})") for number, h in enumerate(hypotheses, 1)]
-    each = " almost surely" if statement.has_expectation else " at each entry"
-    each *= any(link.is_entrywise for link in statement.claim)
-    blocks += [Paragraph([f"we have{each}"])] if hypotheses or each else []
+    if any(link.is_entrywise for link in statement.claim):
+        each = "almost surely" if statement.has_expectation else "at each entry"
+        blocks.append(Paragraph([f"we have {each}"]))
+    elif hypotheses:
+        blocks.append(Paragraph(["we have"]))
     blocks.append(Display.of(*statement.claim))
     if any(link.up_to_constant for link in statement.claim):
         blocks.append(Paragraph(["up to an absolute constant factor."]))

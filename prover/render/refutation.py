@@ -70,6 +70,7 @@ def describe_repair(repair: Repair) -> Iterator[Block]:
 
 
 def explain(refutation: Refutation) -> list[Inline]:
+    """One sentence on why it fails: by a rate of growth, a sign, a zero or a ratio."""
     if refutation.family:
         link = refutation.statement.claim[refutation.link - 1]
         return [
@@ -161,6 +162,7 @@ def _scaled_name(statement: Statement, family: Instance) -> tuple[str, Fraction]
 
 
 def _growth(statement: Statement, link: Relation, family: Instance) -> list[Inline]:
+    """How the two sides of the link grow along the family, in words."""
     valuation = Valuation.of(statement, family, family=True)
     reader, sides = valuation.entries[0], _left_and_right(link, valuation.escape(link))
     signs = [reader.sign(side) for side in sides]
@@ -209,6 +211,7 @@ def _function(statement: Statement, name: str, lines: Lines) -> Relation:
 
 
 def _values(statement: Statement, instance: Instance, lead: str) -> Iterator[Block]:
+    """The instance as vectors if it is short, and else as a table of blocks."""
     settings: list[Inline] = [Relation(Var(v), "==", x) for v, x in instance.scalars.items()]
     settings += [_function(statement, name, lines) for name, lines in instance.functions.items()]
     valuation = Valuation.of(statement, instance, family=True)

@@ -28,7 +28,8 @@ def to_text(document: Document) -> str:
     index = document.notation.index
     for block in document.blocks:
         if isinstance(block, Paragraph):
-            lines += [""] * bool(block.lead and lines)
+            if block.lead and lines:
+                lines.append("")
             prose = "".join(_kept_whole(part, index) for part in block.parts)
             lines += _wrapped(f"{block.lead} {prose}".strip(), "", "")
         elif isinstance(block, Heading):
@@ -39,7 +40,7 @@ def to_text(document: Document) -> str:
 
 
 def inline(part: Inline, index: str = "i") -> str:
-    """``index`` is the statement's letter for it."""
+    """One part of a paragraph. ``index`` is the statement's letter for the index."""
     match part:
         case str():
             return part
@@ -55,6 +56,7 @@ def inline(part: Inline, index: str = "i") -> str:
 
 
 def _kept_whole(part: Inline, index: str) -> str:
+    """As ``inline``, but no line will break inside a short formula."""
     text = inline(part, index)
     return text if isinstance(part, str) or len(text) > WIDTH // 2 else text.replace(" ", _UNBROKEN)
 
@@ -91,7 +93,7 @@ def _display(display: Display, index: str) -> list[str]:
         (f"{line.op:>{width}} {show(line.expr, index)}", line.full_note) for line in display.lines
     ]
     widest = len(_INDENT + first) + 1 + max(len(row) for row, _ in rows)
-    if widest + max(len(note) + 3 * bool(note) for _, note in rows) <= WIDTH:
+    if widest + max(len(f"   {note}".rstrip()) for _, note in rows) <= WIDTH:
         starts = [first] + [" " * len(first)] * (len(rows) - 1)
         return [
             f"{f'{_INDENT}{start} {row}':<{widest}}   {note}".rstrip()

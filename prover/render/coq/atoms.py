@@ -70,7 +70,7 @@ class Atoms:
             self.script.definitions.append(
                 f"Definition {name} {self._binders(atom.varies)}:= {body}."
             )
-            self._texts[atom] = call(name, *["i"] * atom.varies, *self.variables)
+            self._texts[atom] = call(name, *(["i"] if atom.varies else []), *self.variables)
             self._numbers[atom] = len(self._numbers) + 1
         return self._texts[atom]
 
@@ -87,7 +87,9 @@ class Atoms:
         )
 
     def _binders(self, varies: bool) -> str:
-        return "(i : nat) " * varies + "".join(f"({name} : R) " for name in self.variables)
+        return ("(i : nat) " if varies else "") + "".join(
+            f"({name} : R) " for name in self.variables
+        )
 
     def _quantity(self, atom: Atom) -> str:
         if atom == LENGTH:

@@ -32,6 +32,7 @@ Local Unset Nra Cache.
 
 Local Notation "x [ i ]" := (nth i x 0) (at level 1, left associativity, format "x [ i ]")."""
 _LEMMAS = "(** * Lemmas. Coq checks all that follows, so a reader may skip to the end. *)"
+# Each try to do without a condition replays the whole proof.
 _MOST_RETRIES = 4
 PROOF = "(** * The proof *)"
 

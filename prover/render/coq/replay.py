@@ -228,11 +228,8 @@ def induction(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
 def _ends(scope: Scope, from_one: bool, is_entrywise: bool) -> dict[Term, str]:
     """The numbers of entries that a claim may speak of, with proofs that they are in range."""
     if not is_entrywise:
-        return {
-            Var(
-                scope.context.statement.length
-            ): f"n {'Hn' if from_one else '(Nat.le_0_l n)'} (le_n n)"
-        }
+        reached = "Hn" if from_one else "(Nat.le_0_l n)"
+        return {Var(scope.context.statement.length): f"n {reached} (le_n n)"}
     if from_one:
         return {Index(): "(S i) (Nat.lt_0_succ i) Hi"}
     return {

@@ -276,7 +276,8 @@ class Signs(Rewriting):
         if positive := self.plainly(rest, Kind.Strict):
             whole = self.moved(self.times(own if sign > 0 else self.opposite(own), rest), known)
             proof = call("cancel", whole.proof, positive.proof)
-            self._note_sign(signed[0], sign, call("sign_from" + "_opposite" * (sign < 0), proof))
+            law = "sign_from" if sign > 0 else "sign_from_opposite"
+            self._note_sign(signed[0], sign, call(law, proof))
             self.lessons += 1
 
     def learn_nonzero(self, known: Known) -> None:

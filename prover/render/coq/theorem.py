@@ -118,7 +118,7 @@ class Theorem:
             notes.append(f"{role}: (H{k}) {show_relation(hypothesis, statement.index)}")
         for condition in (x for label, x in self.conditions.items() if label in used):
             *guards, own = (show_relation(x, statement.index) for x in condition.relations)
-            where = f" where {' and '.join(guards)}" * bool(guards)
+            where = f" where {' and '.join(guards)}" if guards else ""
             notes.append(
                 f"Assumed, as the statement is claimed only where it is defined: {own}{where}"
             )

@@ -32,8 +32,8 @@ def arrow_panels(game: ArrowGame, proof: Proof, *, narrow: bool = False) -> list
     """No panels if the pegs are too many, or they and their arrows lie in no plane."""
     points = list(dict.fromkeys(point for move in game.moves for point, _ in move.taken))
     # The arrow of an entropy move points at the origin.
-    origin = [(Fraction(0),) * len(game.axes)] * any(x.other is None for x in game.moves)
-    coordinates = plane_of([*points, *origin])
+    needs_origin = any(move.other is None for move in game.moves)
+    coordinates = plane_of([*points, (Fraction(0),) * len(game.axes)] if needs_origin else points)
     if coordinates is None or len(points) > _MOST_PEGS:
         return []
     frame = Frame(game.axes, points, coordinates, pegs=len(points) + 1, room=40, narrow=narrow)
@@ -107,7 +107,8 @@ class _View:
                 scene.stroke(arrow, (RADIUS, 0))
         frame.name_axes(scene)
         for point, load in board.items():
-            lines = frame.lines(point, load.weight)[not load.weight :]
+            weight, where = frame.lines(point, load.weight)
+            lines = [weight, where] if load.weight else [where]
             if any(load.arrow):
                 lines.append((f"arrow {position(load.arrow)}", "plain"))
             scene.label(frame.place(point), lines)

@@ -14,10 +14,17 @@ from prover.render.pictures.scene import NARROW, Dot, Ink, Place, Scene, Stroke
 
 MOST_PANELS = 24
 _MOST_LABELS = 40
-_MARGIN = 52
-_WIDE = 590
+# A number with more digits is rounded.
+_SHORT = 10_000
+# In pixels: the margin around the pegs, a crowded panel's width, and how far an arrow is set aside.
+_MARGIN, _WIDE, _ASIDE = 52, 590, 13
 RADIUS = 5
-_ASIDE = 13
+# With more pegs than these, a plane or a number line is crowded.
+_ROOMY_PLANE, _ROOMY_LINE = 6, 4
+# A number line's height, and what it gains for a further row of labels past so many pegs.
+_LINE_HEIGHT, _FURTHER_ROW, _PEGS_A_ROW = 130, 70, 7
+# A plane's height against its width, and how much taller a crowded panel is if it must be narrow.
+_ASPECT, _TALLER = 0.9, 1.6
 _COMMA = ",\N{NO-BREAK SPACE}"
 
 
@@ -27,6 +34,7 @@ def plane(game: Game) -> list[int] | None:
 
 
 def plane_of(points: Sequence[Point]) -> list[int] | None:
+    """As ``plane``, for these points. If it can be, the plane is one through the origin."""
     first, *others = points
     if len(first) <= 2:
         return list(range(len(first)))
@@ -56,6 +64,7 @@ def panels(
 
 
 def describe(move: Move) -> str:
+    """The move in one sentence."""
     taken = " and ".join(f"{short(weight)} at {position(point)}" for point, weight in move.taken)
     if move.put is None:
         return f"As n is at least 1, remove {taken}."
@@ -73,11 +82,12 @@ def _describe_loss(game: Game) -> str:
         size = "a few entries" if escape.size == 0 else f"about {_power_of_t(escape.size)} entries"
         pairs = zip(game.axes, escape.direction, strict=True)
         values = ", ".join(f"{show(axis)} = {_power_of_t(power)}" for axis, power in pairs)
-        blocks.append(f"{size} with {values}" + f" (arrow {letter})" * bool(letter))
+        blocks.append(f"{size} with {values}" + (f" (arrow {letter})" if letter else ""))
     return f"No moves win. As t grows, the claim fails on {'; '.join(blocks)}."
 
 
 def _lettered(game: Game) -> Iterator[tuple[str, Escape]]:
+    """Each block of the family, with a letter if it has a direction to draw."""
     letters = (chr(ord("A") + k % 26) for k in range(len(game.escapes)))
     return ((next(letters) if any(x.direction) else "", x) for x in game.escapes)
 
@@ -87,7 +97,8 @@ def _power_of_t(power: Fraction) -> str:
 
 
 def short(number: Fraction) -> str:
-    small = max(abs(number.numerator), number.denominator) < 10_000
+    """The number exactly if it is short, and else rounded and marked with ~."""
+    small = max(abs(number.numerator), number.denominator) < _SHORT
     return show_number(number) if small else "~" + decimal(constant(number))
 
 
@@ -117,12 +128,14 @@ class Frame:
         narrow: bool,
     ) -> None:
         self.axes, self.coordinates = axes, coordinates
-        crowded = pegs > 6 or (len(coordinates) < 2 and pegs > 4)
+        is_plane = len(coordinates) == 2
+        crowded = pegs > (_ROOMY_PLANE if is_plane else _ROOMY_LINE)
         self.width = _WIDE if crowded and not narrow else NARROW
-        self.height = self.width * 0.9 if len(coordinates) == 2 else 130 + room
-        self.height += 70 * (len(coordinates) < 2 and pegs > 7)
+        self.height = self.width * _ASPECT if is_plane else _LINE_HEIGHT + room
+        if not is_plane and pegs > _PEGS_A_ROW:
+            self.height += _FURTHER_ROW
         if crowded and narrow:
-            self.height *= 1.6
+            self.height *= _TALLER
         values = [[Fraction(0), *(point[k] for point in points)] for k in coordinates]
         self._ranges = [(min(x), max(x) - min(x) or Fraction(1)) for x in values]
         self._origin = self.place((Fraction(0),) * len(axes))
@@ -140,7 +153,7 @@ class Frame:
         )
 
     def step(self, vector: Point) -> Place:
-        """A way across and down that has the direction of the vector."""
+        """A way across and down the panel that has the direction of the vector."""
         spans = (self.width - 2 * _MARGIN, 2 * _MARGIN - self.height)
         shares = [
             vector[k] / size for k, (_, size) in zip(self.coordinates, self._ranges, strict=True)
@@ -153,6 +166,7 @@ class Frame:
         return across, down
 
     def with_axes(self, caption: str) -> Scene:
+        """A new panel that has only the axes."""
         scene, (x, y) = Scene(self.width, self.height, caption), self._origin
         starts = [(8, y), (x, self.height - 8)][: len(self.coordinates)]
         for start, end in zip(starts, self.ends, strict=False):
@@ -183,18 +197,20 @@ class Frame:
     def lines(self, point: Point, weight: Fraction) -> list[tuple[str, Ink]]:
         """The label of a peg."""
         where = ("at " if len(point) == 1 else "") + position(point)
-        return [("+" * (weight > 0) + short(weight), ink_of(weight)), (where, "plain")]
+        return [(("+" if weight > 0 else "") + short(weight), ink_of(weight)), (where, "plain")]
 
 
 class _View(Frame):
     def __init__(self, game: Game, coordinates: list[int], narrow: bool) -> None:
-        pegs, room = len(game.start), 50 * bool(game.escapes)
+        pegs, room = len(game.start), 50 if game.escapes else 0
         super().__init__(game.axes, _points(game), coordinates, pegs=pegs, room=room, narrow=narrow)
         self.game = game
 
     def scene(self, board: Board, caption: str, move: Move | None = None) -> Scene:
         scene = self.with_axes(caption)
-        tips = self._escapes(scene) if not move else self._move(scene, move)
+        tips = [] if move else self._escapes(scene)
+        if move:
+            self._move(scene, move)
         for point, weight in board.items():
             scene.dot(Dot(self.place(point), RADIUS, ink_of(weight)))
         self.name_axes(scene)
@@ -207,13 +223,12 @@ class _View(Frame):
             scene.label(place, [(text, "move")])
         return scene
 
-    def _move(self, scene: Scene, move: Move) -> list[tuple[Place, str]]:
+    def _move(self, scene: Scene, move: Move) -> None:
         for point, _ in move.taken:
             if move.put is None:
                 scene.dot(Dot(self.place(point), 2 * RADIUS, "move", hollow=True))
             else:
                 self.shift(scene, point, move.put[0])
-        return []
 
     def _escapes(self, scene: Scene) -> list[tuple[Place, str]]:
         """Each arrow points to where a block makes the sums grow fastest."""
@@ -229,7 +244,9 @@ class _View(Frame):
             ]
             across, up = [*slopes, 0.0, 0.0][:2]
             if length := math.hypot(across, up):
-                centre = (self.width / 2, self.height / 2 + flat * (45 + 16 * (len(tips) // 2)))
+                # Under a number line, each pair of arrows has a row of its own.
+                below = 45 + 16 * (len(tips) // 2) if flat else 0
+                centre = (self.width / 2, self.height / 2 + below)
                 reach = self.width / 5 / length
                 tip = (centre[0] + across * reach, centre[1] - up * reach)
                 scene.stroke(Stroke(centre, tip, "move", arrow=True), (3, 0))

@@ -8,28 +8,24 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from prover.render.pictures.scene import COLOURS, LINE_HEIGHT, Dot, Scene, Stroke, Text, text_width
 
-_PAGE = 940
+# The width of a row in pixels. Scenes wider than _LARGE get a wider row, so that two fit in it.
+_PAGE, _WIDE_PAGE, _LARGE = 940, 1240, 400
 _PADDING = 10
-_TITLE_LINES = 6
+_TITLE_LINES, _UNDER_TITLE = 6, 6
 
 
 def to_svg(scenes: Sequence[Scene], title: str = "") -> str:
-    """In rows, each scene over its caption."""
+    """The scenes in rows under the title, each over its caption."""
     cell = max(scene.width for scene in scenes) + _PADDING
-    across = min(
-        len(scenes), max(1, int((_PAGE + 300) // cell) if cell > 400 else int(_PAGE // cell))
-    )
-    root, width = (
-        Element("svg", xmlns="http://www.w3.org/2000/svg", role="img"),
-        across * cell + _PADDING,
-    )
+    page = _WIDE_PAGE if cell > _LARGE else _PAGE
+    across = min(len(scenes), max(1, int(page // cell)))
+    width = across * cell + _PADDING
+    root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
     SubElement(root, "title").text = " ".join([title, *(scene.caption for scene in scenes)]).strip()
     SubElement(root, "rect", width="100%", height="100%", fill="white")
-    top = (
-        _PADDING
-        + _paragraph(root, title, width / 2, _PADDING, width, _TITLE_LINES)
-        + 6 * bool(title)
-    )
+    top: float = _PADDING
+    if title:
+        top += _paragraph(root, title, width / 2, top, width, _TITLE_LINES) + _UNDER_TITLE
     for start in range(0, len(scenes), across):
         heights = []
         for column, scene in enumerate(scenes[start : start + across]):
@@ -47,8 +43,6 @@ def to_svg(scenes: Sequence[Scene], title: str = "") -> str:
         "viewBox": f"0 0 {width:g} {top:g}",
         "width": f"{width:g}",
         "height": f"{top:g}",
-    }
-    root.attrib |= {
         "font-family": "Helvetica, Arial, sans-serif",
         "font-size": "12",
         "text-anchor": "middle",
@@ -59,7 +53,7 @@ def to_svg(scenes: Sequence[Scene], title: str = "") -> str:
 def _paragraph(
     parent: Element, text: str, centre: float, top: float, width: float, most: int = 40
 ) -> float:
-    """Returns its height."""
+    """Add the text in at most ``most`` centred lines, and return their height."""
     characters = int(0.95 * width * len(text) / text_width(text)) if text else 80
     lines = textwrap.wrap(text, characters, max_lines=most, break_on_hyphens=False)
     for row, line in enumerate(lines):

@@ -40,7 +40,9 @@ def _shape(shape: Dot | Stroke | Text) -> str:
         return rf"\{command}[{colour}] {_place(shape.at)} circle ({shape.radius * _POINTS:.1f}pt);"
     if isinstance(shape, Text):
         return rf"\node[{colour}, inner sep=0] at {_place(shape.at)} {{{_text(shape.text)}}};"
-    style = [colour, *["->"] * shape.arrow, *["thick"] * (shape.ink != "faint")]
+    style = [colour, "->"] if shape.arrow else [colour]
+    if shape.ink != "faint":
+        style.append("thick")
     return rf"\draw[{', '.join(style)}] {_place(shape.start)} -- {_place(shape.end)};"
 
 

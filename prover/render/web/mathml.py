@@ -82,8 +82,11 @@ class _Writer:
     def _display(self, display: Display) -> str:
         rows = [self._side(display.first)]
         for line in display.lines:
-            note = f' &ensp;<span style="{_SIDE.format(0)}">{escape(line.full_note)}</span>'
-            rows.append(self._side(line.expr, line.op) + note * bool(line.note))
+            rows.append(self._side(line.expr, line.op))
+            if line.note:
+                rows[-1] += (
+                    f' &ensp;<span style="{_SIDE.format(0)}">{escape(line.full_note)}</span>'
+                )
         if len(rows) == 2:
             rows = [" ".join(rows)]
         return _scrolling("".join(f'<div style="margin:.3em 0 .3em .5em">{x}</div>' for x in rows))

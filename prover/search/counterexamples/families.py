@@ -26,8 +26,13 @@ from prover.search.trials.numeric import TOLERANCE, Array
 from prover.search.trials.repairs import Repair
 
 _EXPONENTS = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4], dtype=float)
+# A block has t^0, t^1, ... entries.
+_COUNT_POWERS = 4
 _TRIES_A_BATCH = 4
+# Constant factors are chosen in floats, at this t.
 _LARGE_T = 1e4
+# The search for a member gives up where t is 2 to a power of so many binary digits.
+_MOST_EXPONENT_BITS = 20_000
 # The largest exponent of a family, as its direction is rounded ever more finely.
 _SCALES = (*range(1, 13), 20, 50, 100, 10**3, 10**4, 10**6)
 # t is 2 to these powers.
@@ -37,7 +42,7 @@ _DOUBLINGS = (1, 4, 32, 1024, 2**20)
 def small_directions(space: Space, link: Relation, blocks: int) -> Iterator[Direction]:
     """Directions with small whole exponents. With one block, the first are plain scalings."""
     widths = sum(space.width(name, blocks) for name in space.domains)
-    sizes = [len(_EXPONENTS)] * widths + [1 if space.indexed else 4] * blocks
+    sizes = [len(_EXPONENTS)] * widths + [1 if space.indexed else _COUNT_POWERS] * blocks
     table = space.simplest(sizes, space.batch_size(blocks))
     exponents = space.by_variable(_EXPONENTS[table[:, :widths]], blocks)
     growth = Growth(space.statement, table[:, widths:].astype(float), exponents)
@@ -101,6 +106,8 @@ def _rounded(growth: Growth, scale: Array) -> Growth:
 
 
 def _growth(space: Space, direction: Direction, kind: type) -> Growth:
+    """The direction as a batch of one, in floats or with ``object`` in fractions."""
+
     def array(row: list[Fraction]) -> Array:
         return np.array([row if kind is object else list(map(rough, row))], dtype=kind)
 
@@ -149,6 +156,7 @@ def _with_fewest_blocks(space: Space, link: Relation, growth: Growth) -> Growth:
 
 
 def _whole(direction: Direction) -> Direction:
+    """The least multiple of the direction that has whole exponents."""
     above, below = zip(*(x.as_integer_ratio() for x in direction.numbers()), strict=True)
     return direction.scaled(Fraction(lcm(*below), gcd(*above) or 1))
 
@@ -187,6 +195,7 @@ def _power_of_t(exponent: Fraction) -> Poly:
 def _coefficients(
     space: Space, link: Relation, direction: Direction
 ) -> Iterator[tuple[dict[str, list[Poly]], Repair]]:
+    """Constant factors for the powers of t, and a repair, the most promising first."""
     blocks = len(direction.counts)
     ones = {name: [ONE] * space.width(name, blocks) for name in space.domains}
     yield ones, space.repairs[0]
@@ -280,10 +289,11 @@ def _failure_along(space: Space, link: Relation, family: Instance) -> Callable[[
 
 
 def _large_enough(fails_at: Callable[[int, int], bool]) -> Iterator[Poly]:
+    """Values of t at which the link fails: small ones, or else the first power of 2, roughly."""
     yield from (constant(t) for t in (2, 3, 4, 5, 10, 100, 1000) if fails_at(t, 1))
     exponent = 16
     for doublings in count(1):
-        if fails_at(2, exponent) or exponent.bit_length() > 20_000:
+        if fails_at(2, exponent) or exponent.bit_length() > _MOST_EXPONENT_BITS:
             break
         exponent <<= doublings
     high = 4 + bisect_left(

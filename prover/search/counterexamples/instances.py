@@ -16,9 +16,13 @@ from prover.search.trials.numeric import TOLERANCE, Array, Batch
 from prover.search.trials.repairs import Repair
 
 _COUNTS = np.array([1, 1, 1, 2, 3, 4, 5, 8, 10, 20, 100, 1000, 10**6])
+# The kernel is slow beside floats, so it sees only the first few candidates that fail.
 _CHECKS_A_BATCH = 3
-_GENERATIONS = 80
-_POPULATION = 240
+_GENERATIONS, _POPULATION = 80, 240
+# A mutant moves toward one of the best tenth, and takes this share of its genes from that move.
+_ELITE, _CROSSOVER = _POPULATION // 10, 0.9
+# A gene is a logarithm, and stays where products of a few entries don't overflow.
+_LARGEST_GENE = 40
 
 Accept = Callable[[Instance | None], bool]
 
@@ -104,15 +108,17 @@ class _Evolution:
         self.domains = [d for v, d in space.domains.items() for _ in range(space.width(v, blocks))]
 
     def run(self) -> Iterator[Point]:
+        """The best point if the link fails there, rounded ever more finely."""
         rng, shape = self.space.rng, (_POPULATION, len(self.domains) + self.blocks)
         genes = rng.normal(size=shape) * rng.choice([0.1, 1, 3], (_POPULATION, 1))
         scores = self._scores(genes)
         for _ in range(_GENERATIONS * (1 + self.blocks // 4)):
             clock.remaining()
-            elite = np.argsort(scores)[rng.integers(_POPULATION // 10, size=_POPULATION)]
+            elite = np.argsort(scores)[rng.integers(_ELITE, size=_POPULATION)]
             spread = genes[rng.permutation(_POPULATION)] - genes[rng.permutation(_POPULATION)]
             trial = genes + rng.uniform(0.3, 1, (_POPULATION, 1)) * (genes[elite] - genes + spread)
-            trial = np.where(rng.random(shape) < 0.9, trial, genes).clip(-40, 40)
+            trial = np.where(rng.random(shape) < _CROSSOVER, trial, genes)
+            trial = trial.clip(-_LARGEST_GENE, _LARGEST_GENE)
             better = (trial_scores := self._scores(trial)) < scores
             genes[better], scores[better] = trial[better], trial_scores[better]
         if scores.min() < -1e-13:
@@ -125,6 +131,7 @@ class _Evolution:
                 yield Point([constant(int(float(f"{c:.{digits}e}"))) for c in counts[0]], entries)
 
     def _decode(self, genes: Array) -> tuple[dict[str, Array], Array]:
+        """The values of each name, and the counts of the blocks."""
         entries, sizes = genes[:, : len(self.domains)], genes[:, len(self.domains) :]
         real = np.array([domain == "real" for domain in self.domains], dtype=bool)
         values = np.where(real, np.sinh(entries), np.exp(entries))

@@ -128,13 +128,6 @@ class ProductSpace(Space):
                 _TABLES[key] = table
         return table
 
-    def _palette(self, name: str) -> list[Fraction]:
-        return self._positive_numbers
-
-    @cached_property
-    def _positive_numbers(self) -> list[Fraction]:
-        return super()._palette(next(iter(self.domains)))
-
     def _exponents(self, batch: Batch) -> Array:
         """For each block its count and then its entries, with one candidate a column."""
         return np.stack([batch.counts.T, *(batch.values[name].T for name in self.domains)], axis=1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, product
 from typing import TypeVar
 
@@ -38,8 +38,10 @@ _CONVEX = [
     [(-1, 0)],
     [(2 * k, -k * k) for k in range(-3, 5)],
 ]
+# A claim with more symbols is large, and gets fewer kinds of candidate.
 _LARGE = 500
-_WORK = 400_000
+# A batch has as many candidates, within these limits, as keep candidates times symbols near _WORK.
+_WORK, _SMALLEST_BATCH, _LARGEST_BATCH = 400_000, 50, 2000
 _Batch = TypeVar("_Batch", bound=Batch)
 
 
@@ -63,6 +65,11 @@ class Choices:
 
     def exact(self, row: int) -> dict[str, list[Poly]]:
         return {v: [constant(self.palettes[v][k]) for k in p[row]] for v, p in self.picks.items()}
+
+
+@cache
+def _within(domain: Domain, *, whole: bool) -> list[Fraction]:
+    return [x for x in (_WHOLE if whole else _PALETTE) if x >= _LOWEST[domain]]
 
 
 class Space:
@@ -90,6 +97,7 @@ class Space:
         return repairs(self.statement, self.hypotheses, list(self.domains))
 
     def function_choices(self) -> Iterator[dict[str, Lines]]:
+        """Piecewise linear functions for the declared ones, in every combination up to a limit."""
         shapes = self.statement.functions
         for picks in islice(product(_CONVEX, repeat=len(shapes)), len(_CONVEX) ** 2):
             turns = [1 if shape.curvature == "convex" else -1 for shape in shapes.values()]
@@ -115,6 +123,7 @@ class Space:
         return Batch(self.statement, counts, values, self.functions)
 
     def in_free_variables(self, relation: Relation) -> Relation:
+        """With each defined name replaced by its definition."""
         return build.on_sides(relation, self._unfolded) if self.context.definitions else relation
 
     def _unfolded(self, term: Term) -> Term:
@@ -123,11 +132,12 @@ class Space:
         return build.substitute(term, {name: self._unfolded(definitions[name]) for name in names})
 
     def width(self, name: str, blocks: int) -> int:
+        """How many values the name has in a candidate."""
         return 1 if name in self.statement.scalars else blocks
 
     def batch_size(self, blocks: int) -> int:
         work = self.size * blocks ** (2 if self.has_double_sums else 1)
-        return int(np.clip(_WORK // work, 50, 2000))
+        return int(np.clip(_WORK // work, _SMALLEST_BATCH, _LARGEST_BATCH))
 
     @cached_property
     def has_double_sums(self) -> bool:
@@ -144,10 +154,12 @@ class Space:
         return picks[np.argsort(picks.sum(axis=1), kind="stable")]
 
     def by_variable(self, table: Array, blocks: int) -> dict[str, Array]:
+        """A table with one candidate a row, split into each name's columns."""
         ends = np.cumsum([self.width(name, blocks) for name in self.domains], dtype=int)
         return dict(zip(self.domains, np.split(table, ends, axis=1), strict=False))
 
     def choices(self, blocks: int) -> tuple[Choices, int]:
+        """A batch of candidates with so many blocks, and its size."""
         palettes = {name: self._palette(name) for name in self.domains}
         sizes = [len(palettes[v]) for v in self.domains for _ in range(self.width(v, blocks))]
         table = self.simplest(sizes, self.batch_size(blocks))
@@ -160,8 +172,7 @@ class Space:
     def _palette(self, name: str) -> list[Fraction]:
         if name in self.statement.subsets:
             return [Fraction(1), Fraction(0)]
-        numbers = _WHOLE if name in self.statement.whole else _PALETTE
-        return [x for x in numbers if x >= _LOWEST[self.domains[name]]]
+        return _within(self.domains[name], whole=name in self.statement.whole)
 
     def repaired(self, batch: _Batch, repair: Repair) -> _Batch:
         for assignment in repair:
@@ -169,6 +180,7 @@ class Space:
         return batch
 
     def admissible(self, batch: Batch) -> Array:
+        """For each candidate, whether it meets the domains and the hypotheses in floats."""
         fits = np.ones(len(batch.counts), dtype=bool)
         for name, domain in self.domains.items():
             fits &= (batch.values[name] >= _LOWEST[domain]).all(axis=1)

@@ -15,6 +15,8 @@ from prover.search.decide import decide
 from prover.search.exponents.outer import up_to_constant
 
 _ROUNDS = 6
+# Shares of a constant that suffices, at which to look for a first counterexample.
+_SHARES = (Fraction(999, 1000), Fraction(1, 1000))
 
 
 @dataclass(frozen=True)
@@ -47,13 +49,16 @@ def _is_number(term: Term) -> bool:
 
 
 def best_constant(statement: Statement) -> Constant | Refutation | Undecided:
-    """Each counterexample's ratio is a lower bound, so one at which a proof succeeds is best."""
+    """The constant; or if none was found, the outcome of the claim with <~.
+
+    Each counterexample's ratio is a lower bound, so one at which a proof succeeds is best.
+    """
     rough = decide(up_to_constant(statement))
     if not isinstance(rough, Proof):
         return rough
     assert rough.constant is not None
     enough = Numbers({}).value(rough.constant)
-    for share in (Fraction(999, 1000), Fraction(1, 1000)):
+    for share in _SHARES:
         found = decide(scaled(statement, enough.scaled(share)), thorough=False)
         for _ in range(_ROUNDS):
             if not isinstance(found, Refutation) or not (ratio := _ratio(statement, found)):
@@ -70,6 +75,7 @@ def best_constant(statement: Statement) -> Constant | Refutation | Undecided:
 
 
 def _ratio(statement: Statement, refutation: Refutation) -> Poly | None:
+    """The smaller side over the larger at the counterexample, if both are positive."""
     assert refutation.counterexample is not None
     valuation = Valuation.of(statement, refutation.counterexample)
     reader = valuation.entries[0]

@@ -15,6 +15,7 @@ from prover.search.proofs.lemmas import Lemma, by_adding, stated, to_steps, word
 
 
 def lifted_proof(context: Context) -> Proof | None:
+    """A proof by the signs at the sample of the context's region. It has yet to be checked."""
     statement = context.statement
     # Hypotheses that are not needed would bring in constants with symbolic powers.
     for with_hypotheses in (False, True):
@@ -37,6 +38,7 @@ def all_hypotheses(statement: Statement) -> tuple[int, ...]:
 
 
 def _constants(prover: Prover) -> Iterator[Poly | None]:
+    """Constants to try for a ``<~``; for any other claim, just None."""
     links = [link for link in prover.context.statement.claim if link.up_to_constant]
     yield ONE if links else None
     for fact in map(prover.context.fact, links):
@@ -52,7 +54,7 @@ def _prove(prover: Prover, goal: Relation) -> Lemma | None:
 
 
 def _minkowski(knowledge: Knowledge, goal: Fact) -> Lemma | None:
-    """However the norms are written."""
+    """The goal by Minkowski's inequality, whether it has norms or roots of sums."""
     for atom in goal.small.atoms() if goal.op == "<=" else ():
         if not is_reduced(atom, knowledge.sum_kind) or len(atom.body) != 1:
             continue

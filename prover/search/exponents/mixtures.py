@@ -68,6 +68,7 @@ class _Mixer:
         self.idle = [self._units[k] for k in pivots]
 
     def _simplices(self) -> Iterator[Simplex]:
+        """Each choice of corners and directions that is a basis."""
         size = len(self.parts)
         for rays in combinations(self.rays, size - len(self.idle)):
             clock.remaining()
@@ -78,6 +79,7 @@ class _Mixer:
                 yield {ray: tuple(row[size:]) for ray, row in zip(basis, rows, strict=True)}
 
     def within(self, region: Polyhedron, knowledge: Knowledge, goal: Relation) -> Lemma | None:
+        """The goal throughout the region, which is split until a simplex holds each part."""
         rays = _rays(region)
         inside = tuple(sum(column, Fraction(0)) for column in zip(*rays, strict=True))
         # Of each simplex around that point, the faces that pass through the region.

@@ -49,8 +49,9 @@ def nearest_true(refutation: Refutation) -> Repair | None:
 def _with_a_constant(
     statement: Statement, powers: list[tuple[Term, Fraction, Fraction]]
 ) -> Repair | None:
+    """A proof as it stands, with equality allowed, or with its best constant."""
     strict = statement.claim[0].strict
-    for trial in (statement, scaled(statement, ONE))[: 1 + strict]:
+    for trial in [statement, scaled(statement, ONE)] if strict else [statement]:
         if isinstance(found := decide(trial), Proof):
             return Repair(found, powers, None, trial is not statement)
     best = best_constant(statement) if isinstance(found, Refutation) else None
@@ -120,6 +121,7 @@ class _Factors:
         self.powers = tuple(power for _, power in sites)
 
     def _site(self, node: Term) -> tuple[Term, Fraction] | None:
+        """The base and the power, if the node is a factor whose power may be changed."""
         if _is_whole(node):
             return node, Fraction(1)
         power = fixed_exponent(node) if isinstance(node, Pow) else Fraction(1)
@@ -135,6 +137,7 @@ class _Factors:
             yield from self._sites(arg)
 
     def at(self, point: Vector) -> Statement:
+        """The statement with these powers in place of those that were written."""
         positions = count()
 
         def change(node: Term) -> Term | None:

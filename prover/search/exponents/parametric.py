@@ -42,7 +42,8 @@ from prover.search.proofs.conclusion import rejected
 from prover.search.proofs.positions.search import has_positions
 
 _MOST_CASES = 60
-_FAILURES = 8
+# It gives up after so many samples with no proof. The reason then names so many of the cases.
+_FAILURES, _CASES_NAMED = 8, 5
 # Other samples may lead to a proof with fewer cases.
 _TRIES_FOR_ONE_CASE = 3
 
@@ -83,6 +84,8 @@ def _region(statement: Statement) -> Region:
 
 
 class _Cover:
+    """The cases found so far, which are to cover the region of the parameters."""
+
     def __init__(self, statement: Statement) -> None:
         self.statement, self.rng = statement, random.Random(0)
         self.region = _region(statement)
@@ -136,6 +139,7 @@ class _Cover:
         return found, point
 
     def _case_at(self, point: Point, equations: tuple[Relation, ...]) -> Proof | None:
+        """A proof that holds at the point and around it, within the face that has the equations."""
         # The search meets all that the kernel refuses, and all that needs a number to work on.
         with suppress(CertificateError, InputError, ZeroDivisionError):
             region = Sampled(self.statement, equations, point)
@@ -153,6 +157,7 @@ class _Cover:
         return None
 
     def _ordinary(self, point: Point) -> Proof | None:
+        """A proof for a case that is a single point."""
         values = dict(zip(self.region.names, point, strict=True))
         proof = decide(statement_at(self.statement, values))
         if not isinstance(proof, Proof):
@@ -231,9 +236,10 @@ class _Cover:
         values = zip(self.region.names, point or (), strict=False)
         where = ", ".join(f"{name} = {value}" for name, value in values)
         cases = (" and ".join(map(show_relation, case.when or ())) for case in self.cases)
-        proved = " or ".join(list(dict.fromkeys(cases))[:5])
-        parts = [f"it is proved where {proved}"] * bool(proved)
-        parts += [f"no proof for all parameters was found around {where}"] * bool(where)
+        proved = " or ".join(list(dict.fromkeys(cases))[:_CASES_NAMED])
+        parts = [f"it is proved where {proved}"] if proved else []
+        if where:
+            parts.append(f"no proof for all parameters was found around {where}")
         return "; ".join([*parts, "no counterexample was found at the values that were tried"])
 
 

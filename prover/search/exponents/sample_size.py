@@ -278,7 +278,7 @@ class SampleSize:
                     break
         witnesses = [self._witness(bound) for bound in self.bounds]
         found = list(filter(None, witnesses))
-        obstacle = "They were not shown to be the best." * (len(found) < len(witnesses))
+        obstacle = "" if all(witnesses) else "They were not shown to be the best."
         return replace(self.best, witnesses=found, obstacle=obstacle)
 
     def _loosen(self, chosen: list[_Bound]) -> None:

@@ -37,6 +37,7 @@ from prover.search.proofs.lemmas import without
 from prover.search.trials.repairs import Repair
 
 _MOST_REPAIRS = 4
+# How much smaller the bend is than any that could change the order of two powers.
 _MARGIN = 2**64
 
 

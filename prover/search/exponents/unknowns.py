@@ -26,6 +26,8 @@ from prover.search.exponents.outer import Outer
 from prover.search.exponents.parametric import decide_for_all
 from prover.search.exponents.polyhedron import Polyhedron, Vector, carve, violates
 
+_A_LITTLE_LESS = Fraction(999_999, 10**6)
+
 
 @dataclass
 class Answer:
@@ -40,6 +42,8 @@ class Answer:
 
 
 class Unknowns:
+    """``solve`` gives the answer for these names: outer exponents, and at most one constant."""
+
     def __init__(self, statement: Statement, names: list[str]) -> None:
         self.statement = statement
         self.exponents = [name for name in names if name in statement.parameters]
@@ -105,13 +109,13 @@ class Unknowns:
             return replace(answer, obstacle="The constant below suffices, but may not be the best.")
         answer.constant = Speller(Numbers({}))(value if self.turn > 0 else quotient(ONE, value))
         if self.exponents:
-            short = scaled(self._at(corners[0]), value.scaled(Fraction(999_999, 10**6)))
+            short = scaled(self._at(corners[0]), value.scaled(_A_LITTLE_LESS))
             if not self._fails_whatever_the_exponents(decide(short)):
                 obstacle = "The constant below is the best at those exponents, if not at others."
                 return replace(answer, obstacle=obstacle)
         if not self.factor:
             return with_proof(answer, tidied(scaled(self.statement, value)))
-        op = (">" if self.turn > 0 else "<") + "=" * (not self.statement.claim[0].strict)
+        op = (">" if self.turn > 0 else "<") + ("" if self.statement.claim[0].strict else "=")
         answer.conditions.append(Relation(Var(self.factor), op, answer.constant))
         return with_proof(answer, self.statement)
 
@@ -132,7 +136,7 @@ def necessary(
 
 
 def best_corners(polyhedron: Polyhedron, given: Iterable[Vector]) -> list[Vector]:
-    """A corner that only the user's own bounds make is not a best one."""
+    """The corners that lie on none of the user's own bounds; or else just the first."""
     corners = sorted(polyhedron.corners)
     inner = [_opposite(cut) for cut in given if not polyhedron.lies_on(cut)]
     return [x for x in corners if all(violates(x, cut) for cut in inner)] or corners[:1]
@@ -143,10 +147,12 @@ def _opposite(cut: Vector) -> Vector:
 
 
 def tidied(statement: Statement) -> Statement:
+    """Without the powers 0 and 1, and the factors 1, that putting in values leaves."""
     return replace(statement, claim=tuple(build.on_sides(x, build.tidy) for x in statement.claim))
 
 
 def with_conditions(statement: Statement, answer: Answer) -> Statement:
+    """The statement, with the answer's conditions among its hypotheses."""
     added = [x for x in answer.conditions if x not in statement.hypotheses]
     return replace(statement, hypotheses=(*statement.hypotheses, *added))
 
@@ -198,6 +204,7 @@ def _given(statement: Statement, names: list[str]) -> Iterator[tuple[Vector, boo
 def _conditions(
     polyhedron: Polyhedron, names: list[str], strict: list[Vector]
 ) -> Iterator[Relation]:
+    """Its description as relations with whole coefficients, the equations first."""
     ring = fmpq_mpoly_ctx.get(("v", len(names)))
     equations, inequalities = polyhedron.description()
     left_out = [polyhedron.touches(cut) for cut in strict]

@@ -1,4 +1,8 @@
-"""AM-GM with symbolic weights, which are read off the larger side, as in a^p/p + b^q/q."""
+"""AM-GM with symbolic weights, which are read off the larger side, as in a^p/p + b^q/q.
+
+No other method covers it. ``termwise`` shares out the larger side only in numbers, and calculus
+proves just the case of two numbers, in a proof that can't be taken at given parameters.
+"""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -14,6 +18,7 @@ from prover.search.proofs.lemmas import Lemma, by_adding
 
 
 def by_young(prover: Prover, goal: Relation) -> Lemma | None:
+    """The goal from a bound on its smaller side by the geometric mean of the larger."""
     # What looks like a weight may be undefined somewhere.
     with suppress(CertificateError, InputError):
         return _by_weights(prover, goal)

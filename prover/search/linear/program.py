@@ -1,4 +1,7 @@
-"""Linear programs with rational data: cvxpy and HiGHS suggest, exact pivots settle."""
+"""Linear programs with rational data: cvxpy and HiGHS suggest, exact pivots settle.
+
+Here and in the other files of this package, the "prices" of the rows are the dual variables.
+"""
 
 from __future__ import annotations
 
@@ -31,9 +34,14 @@ _FEW_COLUMNS = 12
 _ONE_STEP = 6
 # With more moves than this, they are generated as they are needed.
 _MANY_MOVES = 1200
+# The largest cost, where any solution will do. A miss of the target costs about 1.
 _TIE_BREAK = 1e-3
+# A solution with more columns is made exact sooner by refinement than by elimination.
 _LARGE_SUPPORT = 100
+# After so many corrections that still miss, exact pivots take over.
 _MOST_CORRECTIONS = 8
+# A value below this share of the largest may be the solver's error.
+_NOISE = 1e-9
 
 
 class Program:
@@ -86,6 +94,7 @@ class Program:
         return self._without_choice is None
 
     def _lifted(self, outcome: Feasible | Infeasible | None) -> dict[int, Exponent] | None:
+        """The solution, with values that are functions of the parameters if the entries are."""
         if not isinstance(outcome, Feasible):
             return None
         used = {index: self.column(index) for index in outcome.values}
@@ -139,6 +148,7 @@ class Program:
             yield self._farkas.prices
 
     def _exactly(self, prices: Floats) -> dict[int, Fraction]:
+        """Prices in floats as fractions. On a large board, few planes take the place of many."""
         prices = np.nan_to_num(prices)
         written = {row: Fraction(price) for row, price in enumerate(prices) if price}
         if self._more and self._generation:
@@ -175,8 +185,9 @@ class Program:
         return self._pivot(suggestion)
 
     def _pivot(self, suggestion: Floats) -> Feasible | Infeasible:
+        """The exact simplex method, from the columns that the suggestion uses."""
         # Noise goes last, so that it is what a dependency leaves out.
-        clear = suggestion > 1e-9 * suggestion.max(initial=0)
+        clear = suggestion > _NOISE * suggestion.max(initial=0)
         order = [np.flatnonzero(x).tolist() for x in (clear, (suggestion > 0) & ~clear)]
         outcome = solve_exactly(self.column, self.target, self.matrix, order)
         if isinstance(outcome, Infeasible):

@@ -27,6 +27,8 @@ _ERROR_BITS = 40
 _MOST_BITS = 2**17
 # A value is clearly positive if it is so many times the miss.
 _CLEAR = 1000
+# The weight of the residual in the least-squares system. A small one keeps it well conditioned.
+_DAMPING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def refine(
         return None
     system = _System(columns, target, rows)
     # Some rows repeat what others say, so this is the least-squares form of the system.
-    blocks = [[1e-6 * scipy.sparse.eye_array(rows), system.rough], [system.rough.T, None]]
+    blocks = [[_DAMPING * scipy.sparse.eye_array(rows), system.rough], [system.rough.T, None]]
     try:
         factors = splu(scipy.sparse.block_array(blocks, format="csc"))
     except RuntimeError:

@@ -25,6 +25,10 @@ Column = Mapping[int, Exponent]
 _Vector = dict[int, fmpq]
 
 _ARTIFICIAL = -1
+# Floats rule a column out only if it loses by more than rounding and underflow could explain.
+_ROUNDING, _UNDERFLOW = 1e-9, 1e-200
+# A larger error comes from an entry that was capped, of which floats know nothing.
+_CAPPED = 1e90
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,10 @@ def solve_exactly(
     matrix: scipy.sparse.csc_array,
     suggested: Sequence[Sequence[int]],
 ) -> Feasible | Infeasible:
-    """``matrix`` is the columns in floats. It only ranks the candidates for a pivot.
+    """A solution x >= 0 of columns x = target, or a proof that there is none.
 
-    The ``suggested`` columns come in groups, the most trusted first.
+    ``matrix`` is the columns in floats, and only ranks the candidates for a pivot. The first
+    basis has the ``suggested`` columns, which come in groups, the most trusted first.
     """
     basis = _Basis(matrix.shape[0], _exact(target))
     for indices in suggested:
@@ -68,7 +73,7 @@ def solve_exactly(
 def solve_equations(
     columns: Sequence[Column], target: Column, rows: int
 ) -> Feasible | Infeasible | None:
-    """By elimination alone. None unless the columns are independent."""
+    """As ``solve_exactly``, by elimination alone. None unless the columns are independent."""
     basis = _Basis(rows, _exact(target))
     basis.crash(dict(enumerate(map(_exact, columns))))
     if rows - basis.held.count(_ARTIFICIAL) < len(columns):
@@ -86,11 +91,12 @@ def _improving(
     matrix: scipy.sparse.csc_array,
     prices: _Vector,
 ) -> int | None:
+    """A column that gains at these prices, exactly; the steepest in floats comes first."""
     sizes, largest = abs(matrix).T, max(map(abs, prices.values()))
     rough = np.zeros(matrix.shape[0])
     rough[list(prices)] = [float(price / largest) for price in prices.values()]
-    gains, noise = matrix.T @ rough, 1e-9 * (sizes @ abs(rough)) + 1e-200
-    candidates = np.flatnonzero(~(gains < -noise) | (noise > 1e90))
+    gains, noise = matrix.T @ rough, _ROUNDING * (sizes @ abs(rough)) + _UNDERFLOW
+    candidates = np.flatnonzero(~(gains < -noise) | (noise > _CAPPED))
     steepness = gains[candidates] / sizes.sum(axis=1)[candidates]
     for index in candidates[np.argsort(-steepness, kind="stable")].tolist():
         priced = (prices[row] * _ratio(x) for row, x in columns(index).items() if row in prices)
@@ -149,6 +155,7 @@ class _Basis:
         return prices
 
     def enter(self, index: int, column: _Vector) -> None:
+        """Pivot the column in, for the one whose value reaches 0 first."""
         if not self._nudges:
             rng = random.Random(0)
             self._nudges = {

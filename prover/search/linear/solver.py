@@ -23,6 +23,8 @@ Mask = NDArray[np.bool_]
 
 # From here on an interior point, moved to a vertex afterwards, beats the simplex method.
 MANY_ROWS = 900
+# HiGHS's own, for both the equations and the duals.
+TOLERANCE = 1e-7
 _PANIC = "PanicException"
 
 
@@ -69,7 +71,7 @@ def minimise(
     # A board has nothing to presolve and is well scaled, so both steps only cost time.
     options: dict[str, Any] = {"presolve": "off", "simplex_scale_strategy": 0}
     options["run_crossover"] = "on" if vertex else "off"
-    for method in ("ipm", "simplex")[len(target) < MANY_ROWS :]:
+    for method in ("simplex",) if len(target) < MANY_ROWS else ("ipm", "simplex"):
         if attempt(problem, cp.HIGHS, highs_options=options | {"solver": method}):
             return x.value, -np.asarray(balance.dual_value)
     ray = balance.dual_value if problem.status == cp.INFEASIBLE else None
@@ -96,4 +98,4 @@ def nearest(
     x, prices = minimise(elastic, target, costs, free, vertex=vertex)
     if x is None or prices is None:
         return np.zeros(size), np.zeros(rows)
-    return x[:size], prices * (x[size:].sum() > 1e-7)
+    return x[:size], prices if x[size:].sum() > TOLERANCE else np.zeros(rows)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from prover.kernel.atoms import Atom, Reduced
 from prover.kernel.ratios import Exponent
 from prover.search.floats import Floats, rough
+from prover.search.linear.solver import TOLERANCE
 
 _ZERO, _PLUS, _MINUS = Fraction(0), Fraction(1), Fraction(-1)
 # A sink starts with so many near sources and so many in line, and a round adds so many more.
@@ -24,8 +25,6 @@ _SAME_ANGLE = 1e-10
 _DETOUR = 30
 # Longer moves cost no more, so that no cost is lost in the rounding of another.
 _LONGEST = 1e3
-# HiGHS's tolerance for the duals.
-_LEAST_GAIN = 1e-7
 
 
 class Transport:
@@ -139,7 +138,7 @@ class Transport:
 
     def best(self, gains: Floats) -> NDArray[np.bool_]:
         """The moves that gain most, for each sink and for each source."""
-        table = np.where(gains > _LEAST_GAIN, gains, 0).reshape(self._distances.shape)
+        table = np.where(gains > TOLERANCE, gains, 0).reshape(self._distances.shape)
         return np.ravel(_largest(table, _ADDED) | _largest(table.T, 1).T)
 
     def most_to_gain(self, flows: Floats, gains: Floats) -> float:

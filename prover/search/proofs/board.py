@@ -3,6 +3,13 @@
 Each sum, maximum or minimum that may need a bound is a *sink*. Sums send it weight, and so do
 the facts about single entries, until the exponents that arrive are its own. One balance
 equation for each atom then says that the steps multiply to the goal.
+
+For a product of sums, let sink j lie at v_j with the power -b_j, and source k at u_k with the
+power a_k. The unknowns x_jk >= 0 are the weights that are sent:
+
+    sum over j of x_jk       = a_k         each source is used up
+    sum over k of x_jk * u_k = b_j * v_j   the exponents that arrive are the sink's
+    sum over k of x_jk      >= b_j         Hölder's inequality, and beyond that monotonicity
 """
 
 from collections import defaultdict
@@ -28,6 +35,8 @@ from prover.search.proofs.knowledge import (
 
 # Among proofs with one constant, prefer few facts and short moves.
 _TIE_BREAK = 1e-5
+# What a column adds to a proof's length: a hypothesis, another fact, a sink, and that n >= 1.
+_HYPOTHESIS, _FACT, _SINK, _LENGTH = 3.0, 2.0, 0.5, 0.1
 _PLUS, _MINUS = Fraction(1), Fraction(-1)
 
 # E[1] is 1, so the normal form has no atom for it; but it can be bounded like any other.
@@ -106,8 +115,10 @@ class Board:
     def costs(self, *, tidy: bool = True) -> Floats:
         """The logarithm of the constant; if ``tidy``, plus a little for a longer proof."""
         logs = np.concatenate([self.log_constants, np.zeros(len(self.transport))])
+        if not tidy:
+            return logs
         effort = np.concatenate([self._effort, self.transport.efforts()])
-        return np.asarray(logs + effort * (tidy * (1.0 if self.is_plain else _TIE_BREAK)))
+        return np.asarray(logs + effort * (1.0 if self.is_plain else _TIE_BREAK))
 
     def _row(self, key: Hashable) -> int:
         return self._rows.setdefault(key, len(self._rows))
@@ -161,14 +172,18 @@ class Board:
         return [sink for sink in sinks if is_reduced(sink, "sum", "E")], sums
 
     def _add_link(self, sink: Reduced | None, link: Link) -> None:
+        """A column for a fact. Within a sink it bounds the sink's entries."""
         column = {
             self._row((sink, atom) if sink and atom.varies else atom): power
             for atom, power in exponents(link.ratio).items()
         }
-        effort = 3.0 if link.lemma.number else 0.1 if link is AT_LEAST_ONE_ENTRY else 2.0
+        effort = (
+            _HYPOTHESIS if link.lemma.number else _LENGTH if link is AT_LEAST_ONE_ENTRY else _FACT
+        )
         self._add(column, sink, link, -log_coefficient(link.ratio), effort)
 
     def _add_sink(self, sink: Reduced) -> None:
+        """A column for the weight of the sink that is bounded, and one for its spare mass."""
         # A lower bound on a minimum is an upper bound on the reciprocal of each entry.
         turn = _MINUS if sink.kind == "min" else _PLUS
         column = {self._row((sink, atom)): -turn * power for atom, power in sink.body.items()}
@@ -177,11 +192,12 @@ class Board:
         if is_reduced(sink, "sum", "E"):
             # A sum may take in more than its own weight (monotonicity), an E less (Jensen).
             mass = self._row((sink, "mass"))
-            self._add({mass: _MINUS if sink.kind == "sum" else _PLUS}, sink, 0, effort=0.5)
+            self._add({mass: _MINUS if sink.kind == "sum" else _PLUS}, sink, 0, effort=_SINK)
             column[mass] = _MINUS
-        self._add(column, sink, None, effort=0.5)
+        self._add(column, sink, None, effort=_SINK)
 
     def plan(self, values: dict[int, Exponent]) -> Plan:
+        """A solution of the program, sorted by what its columns stand for."""
         plan = Plan([Fraction(0)] * len(self.resources), {}, defaultdict(Flow))
         for index, value in sorted(values.items()):
             later = index - len(self.roles)

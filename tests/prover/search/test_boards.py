@@ -208,5 +208,6 @@ def test_the_graph_is_acyclic_and_in_the_order_of_the_text():
 
 def test_a_large_proof_and_a_wide_counterexample_compile(compile_latex):
     rng = random.Random(1)
-    results = prove(won_board(rng, 12, 3)), prove(lost_board(rng, 6, 4, Fraction(1, 10**6)))
+    results = [prove(won_board(rng, 12, 3)), prove(lost_board(rng, 6, 4, Fraction(1, 10**6)))]
+    results.append(prove(f"sum(x^{7**120}) <= {7**90}/{6**90} * sum(x)^{7**120}"))
     assert compile_latex("\n\n".join(result.latex() for result in results)) == []
