@@ -27,7 +27,7 @@ from prover.search.decide import decide
 from prover.search.exponents.parametric import decide_for_all
 from prover.search.exponents.quantities import OutOfReachError, Quantities, has_minus
 from prover.search.exponents.regimes import NoAllowanceError, Regime, Regimes
-from prover.search.exponents.stages import proof_by_cases, proof_in_stages
+from prover.search.exponents.stages import proof_by_boards, proof_by_cases, proof_in_stages
 
 # With the rounding of the constant, that stays within 1%.
 _SLACK = 1.008
@@ -234,33 +234,46 @@ class SampleSize:
         return isinstance(self._decide(absurd, conditions), Refutation)
 
     def _suffices(self, bounds: list[_Bound]) -> bool:
-        """If they do, they are the best so far."""
+        """Whether a proof is found under them. If so, they are the best so far."""
         conditions = self._conditions(bounds)
-        found: Outcome | None = self._decide(self.link, conditions, thorough=False)
-        if isinstance(found, Undecided):
-            with suppress(ContradictionError):
-                found = self._harder(conditions)
+        found: Outcome | None = None
+        with suppress(ContradictionError):
+            if self._goes_by_boards():
+                found = self._from_the_last(conditions)
+            else:
+                found = self._afresh(conditions)
         if isinstance(found, Proof | Cases):
             self.bounds, self.best = bounds, Size(list(conditions), proof=found)
         return isinstance(found, Proof | Cases)
 
-    def _harder(self, conditions: tuple[Relation, ...]) -> Outcome | None:
-        statement, before = self._statement(self.link, conditions), self.best.proof
+    def _goes_by_boards(self) -> bool:
+        """Whether the boards alone proved the last bounds, which are all on one side."""
+        if self.stages or self.is_hard or self.statement.parameters:
+            return False
+        return self.best.proof is not None and len({x.is_lower for x in self.bounds}) <= 1
+
+    def _afresh(self, conditions: tuple[Relation, ...]) -> Outcome | None:
+        found = self._decide(self.link, conditions, thorough=False)
+        if not isinstance(found, Undecided):
+            return found
         if self.stages:
-            return proof_in_stages(statement, self.stages)
-        if before is None or self.is_hard or len({x.is_lower for x in self.bounds}) > 1:
-            self.is_hard = True
-            return self._decide(self.link, conditions)
+            return proof_in_stages(self._statement(self.link, conditions), self.stages)
+        self.is_hard = True
+        return self._decide(self.link, conditions)
+
+    def _from_the_last(self, conditions: tuple[Relation, ...]) -> Proof | None:
+        """A proof by the boards, if need be with the last one as one of two cases."""
+        statement, before = self._statement(self.link, conditions), self.best.proof
+        if proof := proof_by_boards(statement):
+            return proof
         # Terms that are never largest at once can't be bounded one by one. But where the last proof
         # does not apply, the unknown is near one bound, and that keeps the other terms small.
         changed = [x for x in self.best.conditions if x not in conditions]
         if len(changed) != 1 or not isinstance(before, Proof):
             return None
         rest = replace(changed[0], op=_OPPOSITE[changed[0].op])
-        found = self._decide(self.link, (*conditions, rest), thorough=False)
-        if not isinstance(found, Proof):
-            return None
-        return proof_by_cases(statement, [(changed[0], before), (rest, found)])
+        near = proof_by_boards(self._statement(self.link, (*conditions, rest)))
+        return near and proof_by_cases(statement, [(changed[0], before), (rest, near)])
 
     # The best constants
 

@@ -1,13 +1,29 @@
 """One proof of a statement from proofs of claims on the way to it, or of its cases."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from prover.errors import CertificateError
-from prover.kernel.certificate import Proof, verify
+from prover.kernel.certificate import Proof, goals, verify
+from prover.kernel.context import Context
 from prover.kernel.statement import Relation, Statement
 from prover.kernel.steps import Step, Subproof
 from prover.search.decide import decide
+from prover.search.proofs.conclusion import checked_proof
+from prover.search.proofs.engine import Prover
+from prover.search.proofs.knowledge import Knowledge
+
+
+def proof_by_boards(statement: Statement) -> Proof | None:
+    """For one inequality. Unlike ``decide``, it spends no time on counterexamples."""
+    with np.errstate(all="ignore"), suppress(CertificateError):
+        context, (goal,) = Context.of(statement), goals(statement, None)
+        lemma = Prover(Knowledge(context)).goal(goal, hard=False)
+        return lemma and checked_proof(context, [lemma])
+    return None
 
 
 def proof_in_stages(statement: Statement, stages: Sequence[Relation]) -> Proof | None:

@@ -52,9 +52,9 @@ def refine(
     """
     from scipy.sparse.linalg import splu
 
-    if any(abs(rough(x)) >= CAP for column in (*columns, target) for x in column.values()):
-        return None
     system = _System(columns, target, rows)
+    if (abs(system.rough.data) >= CAP).any() or any(abs(rough(x)) >= CAP for x in target.values()):
+        return None
     # Some rows repeat what others say, so this is the least-squares form of the system.
     blocks = [[_DAMPING * scipy.sparse.eye_array(rows), system.rough], [system.rough.T, None]]
     try:
