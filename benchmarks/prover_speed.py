@@ -13,17 +13,38 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from prover_peers import dense_lp, package, z3_at_length
 
 from estimators.tables import Table
-from prover import InputError, Result, check, prove
+from prover import InputError, Result, bound, check, prove, solve
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from generators import CASES, board_of_size, case, lost_board, rows_as_text
+from generators import CASES, board_of_size, case, lost_board, rows_as_text, won_board
 
 HALF, THIRD = Fraction(1, 2), Fraction(1, 3)
 Z3_SECONDS = 10
+COMMAND = str(Path(sys.executable).with_name("pegprover"))
+USAGE = """
+import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(status, used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
+# The code was tuned on boards with other seeds.
+SEEDS = (501, 502, 503)
+QUANTITIES = [
+    "sum(x^3)",
+    "sum(y^3)",
+    "n",
+    "sum(x*y^2)",
+    "sum(x^5*y)",
+    "max(y)",
+    "min(x)",
+    "sum(x/y)",
+]
+VARIANCE = ["3*sqrt(k)/(eps^2*m)", "k/(eps^3*m^2)", "2*k^2/(eps*m^3)", "5/(eps^4*m)", "k^4/m^5"]
 
 
 def example_1_14(eps):
@@ -76,14 +97,13 @@ def case_files():
 
 
 def cold_start():
-    def run(*command):
-        return timed(partial(subprocess.run, command, check=True, capture_output=True))[1]
+    def run(*words):
+        return timed(partial(subprocess.run, words, check=True, capture_output=True))[1]
 
-    command = str(Path(sys.executable).with_name("pegprover"))
-    cold = run(command, "prove", case("eq-1-3")["statement"])
+    cold = run(COMMAND, "prove", case("eq-1-3")["statement"])
     imports = run(sys.executable, "-c", "import cvxpy, sympy")
     print(f"cold prove: {cold:.2f} s, {cold / imports:.2f} times importing cvxpy and sympy")
-    print(f"--help: {run(command, '--help'):.2f} s\n")
+    print(f"--help: {run(COMMAND, '--help'):.2f} s\n")
 
 
 def papers_examples():
@@ -110,7 +130,7 @@ def papers_examples():
 def against(peer, sums):
     for kind in ("true", "false", "skewed false"):
         ours, theirs, wrong = [], [], 0
-        for seed in range(3):
+        for seed in SEEDS:
             rows = board_of_size(random.Random(seed), sums, kind)
             result, mine = timed(partial(prove, rows), 3)
             holds, other = timed(partial(peer, rows), 1)
@@ -143,17 +163,74 @@ def features():
         "LaTeX": Result.latex,
         "SVG": Result.svg,
         "HTML": Result.html,
+        "Coq": lambda result: result and result.coq(),
         "save and check": lambda result: check(result.to_json()),
     }
+    for ask in asked.values():
+        ask(prove(PAPER["Eq. 1.3"]))
     table = []
     for sums, kind in product((8, 40, 300), ("true", "skewed false")):
-        decide = partial(prove, rows_as_text(board_of_size(random.Random(1), sums, kind)))
+        decide = partial(prove, rows_as_text(board_of_size(random.Random(SEEDS[0]), sums, kind)))
         times = [
             timed(decide, 3)[1],
             *(timed(partial(ask, decide()), 1)[1] for ask in asked.values()),
         ]
         table.append((sums, kind, *(round(1e3 * seconds) for seconds in times)))
     show(("sums", "board", "prove", *asked), table, "Milliseconds, from plain text")
+
+
+def command(*words):
+    """The seconds and the megabytes of one run."""
+    # A process starts with the peak memory of its parent, so a small one comes in between.
+    done = subprocess.run([sys.executable, "-c", USAGE, COMMAND, *words], capture_output=True)
+    status, seconds, kilobytes = done.stdout.split()
+    assert int(status) in (0, 1), words
+    return round(float(seconds), 2), int(kilobytes) // 1024
+
+
+def questions(folder):
+    """Each as a name, a call in Python, and the words of the same command."""
+    for count in (2, 5):
+        powers = (f"{x}^{name}" for x, name in zip(QUANTITIES[:count], "abcdf", strict=False))
+        claim = f"sum(x^2*y) <= {' * '.join(powers)}"
+        yield f"solve, {count} exponents", partial(solve, claim), ["solve", claim]
+    for count in (2, 8):
+        using = ", ".join(QUANTITIES[:count])
+        words = ["bound", "sum(x^2*y)", "--using", using]
+        yield f"bound, {count} quantities", partial(bound, "sum(x^2*y)", using), words
+    for count in (1, 3, 5):
+        claim = f"{' + '.join(VARIANCE[:count])} <= 1/6"
+        words = ["solve", claim, "--for", "m"]
+        yield f"sample size, terms: {count}", partial(solve, claim, "m"), words
+    for sums in (8, 300):
+        claim = rows_as_text(board_of_size(random.Random(SEEDS[0]), sums, "true"))
+        yield f"prove, {sums} sums", partial(prove, claim), ["prove", claim]
+        (saved := folder / f"{sums}.json").write_text(certificate := prove(claim).to_json())
+        yield f"check, {sums} sums", partial(check, certificate), ["check", saved]
+    for count in (100, 2000):
+        rng = random.Random(SEEDS[0])
+        boards = (won_board(rng, 2, 2) if k % 2 else lost_board(rng, 1, 2, 1) for k in range(count))
+        lines = list(map(rows_as_text, boards))
+        (batch := folder / f"{count}.txt").write_text("\n".join(lines))
+        yield f"batch, {count} lines", partial(decide_each, lines), ["prove", "--batch", batch]
+
+
+def decide_each(lines):
+    return [prove(line).verdict for line in lines]
+
+
+def commands():
+    solve("k/m + 1/m^2 <= 1", "m")  # loads sympy
+    with TemporaryDirectory() as folder:
+        table = [
+            (name, round(timed(partial(written, call), 1)[1], 2), *command(*words))
+            for name, call, words in questions(Path(folder))
+        ]
+    show(("task", "Python", "command", "MB"), table, "Seconds, the text of the answer included")
+
+
+def written(call):
+    return str(call())
 
 
 def main():
@@ -165,6 +242,7 @@ def main():
     show(header, table, "Random boards, the median of three")
     show(("sums", "verdict", "seconds"), list(map(by_a_hair, range(3))), "False by 1e-20")
     features()
+    commands()
     with ProcessPoolExecutor(
         1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
     ) as pool:
