@@ -20,10 +20,8 @@ from types import CodeType, FunctionType
 import pytest
 
 ROOT = Path(__file__).parents[1]
-TESTS = [
-    f"tests/prover/kernel/test_{name}.py"
-    for name in ("rules", "kernel", "analysis_rules", "positions", "parts", "evaluation")
-]
+NAMES = "rules kernel analysis_rules positions parts evaluation written_certificates".split()
+TESTS = [f"tests/prover/kernel/test_{name}.py" for name in NAMES]
 OPTIONS = ["-q", "-s", "--assert=plain", "-p", "no:cacheprovider", "-k", "not search"]
 SECONDS, BYTES = 20, 4 * 2**30
 
@@ -41,38 +39,38 @@ CHECKS = (
 # Functions whose conditions decide what the checks let through.
 PREDICATES = (
     *("nonzero", "_nonzero", "may_cancel", "is_evident", "finite", "_learn"),
-    *("escape", "eventual_sign", "holds", "slack", "_define"),
+    *("escape", "eventual_sign", "holds", "slack", "definitions_in"),
     *("_require_finite", "known_sign", "unsigned", "same", "_eliminate", "rate", "function"),
     *("absolute", "both_sides", "product", "linear", "goals", "verify", "is_rational_in"),
     *("evident", "_has_positive", "add_nonnegative", "is_linear", "is_logarithmic", "_is_finite"),
-    *("_is_whole", "_gives", "_sign", "_is_nonzero", "_possible_signs", "_opaque", "multiply"),
+    *("_is_whole", "gives", "_sign", "_is_nonzero", "_possible_signs", "_opaque", "multiply"),
     *("real_power", "derivative", "case_context", "consequences", "_leading", "exact_value"),
     *("is_given", "is_place", "_plainer", "_sign_of_tail", "between_entries", "values_from"),
-    *("holds_on", "_are_apart", "remainder", "from_order", "_plainest"),
+    *("holds_on", "_are_apart", "remainder", "from_order", "plainest", "with_simple_roots"),
 )
 # Mutants that can't let a false claim through, and why. They are not run.
 HARMLESS = {
     "balls._leading_quantity: atom == GROWING -> (True)": "a value has no other name",
     "certificate.verify_counterexample: other not in signs -> (True)": "it only saves work",
     "certificate.verify_counterexample: None in signs.get(x, [None]) -> (True)": "it saves work",
-    "context._define: not meaning.free -> (True)": "the scalar does equal each entry",
+    "statement.definitions_in: not meaning.free -> (True)": "the scalar does equal each entry",
     "arithmetic.linear: given.op == '==' -> (False)": "it only saves finding a sign",
     "partial_sums.opened: term.free - {0} -> (False)": "a term is read under one index at most",
     "terms.is_logarithmic: len(others) < len(term.args) -> (True)": "numbers are always defined",
     "aggregates._plainer: 0 < power != 1 -> (0 < power)": "a first power is the same either way",
-    "context._plainest: offset >= 0 -> (True)": "both spell the same number",
-    "context._plainest: offset >= 0 -> (False)": "both spell the same number",
+    "places.plainest: offset >= 0 -> (True)": "both spell the same number",
+    "places.plainest: offset >= 0 -> (False)": "both spell the same number",
     "context.real_power: self._in_subproof -> (True)": "x^0 is 1 everywhere",
     "context.function: not value.constant -> (True)": "it only saves work",
     "intervals.holds_on: _share(box[name], whole[name]) < Fraction(1, 2 ** limits.HALVINGS)"
     " -> (False)": "it only saves work",
     "neighbours.following: isinstance(part, Reduce) -> (True)": "it is repeated for mypy",
     "parts.at_extreme: isinstance(extreme, Reduce) -> (True)": "it is repeated for mypy",
-    "derivation.with_no_entries: _demand_numbers(claim.walk()) -> pass": "it is checked twice",
+    "sequences.empty_case: demand_numbers(claim.walk()) -> pass": "it is checked twice",
     "substitution.values_from: not a.of -> (True)": "a value for a sign alone is never looked up",
     "aggregates._plainer: isinstance(power, Fraction) -> (True)": "the region decides its sign",
     "substitution.values_from: x.op == fact.op == '<=' -> (fact.op == '<=')": "x is checked too",
-    "derivation.case_context: not atom.signed -> (True)": "its one atom is a sign, and never 0",
+    "cases.case_context: not atom.signed -> (True)": "its one atom is a sign, and never 0",
     "meaning.product: scale == 1 -> (False)": "it only saves a multiplication",
     "meaning._expand_term: raise TooLargeError(_TOO_MANY_PRODUCTS) -> pass": "it is a cache",
     "region.holds: (value, op) not in self._known -> (True)": "it is a cache",

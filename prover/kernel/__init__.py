@@ -1,8 +1,9 @@
 """The trusted part: what a statement means, and the exact check of a certificate.
 
 What is claimed: terms, functions, definitions, statement, fold.
-Proofs: atoms, algebra, meaning, signs, neighbours, partial_sums, context, steps, parts, rules,
-derivation, certificate.
+Reading a term for a proof: atoms, algebra, meaning, signs, aggregates, inference, places,
+neighbours, partial_sums, context.
+Checking a proof: steps, parts, rules, derivation, certificate.
 Counterexamples: evaluation, enclosure, valuation, balls.
 Only parameters bring in ratios and region. Only real_arithmetic uses z3. No file uses floats.
 sizes holds limits, on which no verdict rests.

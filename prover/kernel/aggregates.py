@@ -8,6 +8,7 @@ from math import floor
 from prover.kernel.algebra import LENGTH, ONE, Monomial, Poly, alone, term, total
 from prover.kernel.atoms import Atom, Before, Bracket, Position, Reduced, is_reduced
 from prover.kernel.meaning import Meaning
+from prover.kernel.ratios import Exponent
 from prover.kernel.signs import Signs
 from prover.kernel.statement import Domain
 from prover.kernel.terms import Reduction
@@ -15,10 +16,16 @@ from prover.kernel.terms import Reduction
 _NESTED_DIVISORS = 5
 
 
+def _is_past_a_root(power: Exponent | None) -> bool:
+    return isinstance(power, Fraction) and 1 < power < 2
+
+
 class Aggregates(Meaning):
     def __init__(self, expectations: bool, zeros: Collection[Atom]) -> None:
         super().__init__()
         self.expectations, self.signs = expectations, Signs(expectations, zeros)
+        # Sums and E never mix, so the rules speak of one or the other.
+        self.sum_kind: Reduction = "E" if expectations else "sum"
 
     @abstractmethod
     def unsettled(self) -> None:
@@ -54,7 +61,20 @@ class Aggregates(Meaning):
         return "real" if sign is None else "positive" if sign else "nonnegative"
 
     def same(self, first: Poly, second: Poly) -> bool:
-        return first == second or not self.cleared(first - second)
+        return first == second or not self.with_simple_roots(first - second)
+
+    def with_simple_roots(self, poly: Poly) -> Poly:
+        """``cleared``, and with (a + b)^(3/2) as a*sqrt(a + b) + b*sqrt(a + b)."""
+        poly = self.cleared(poly)
+        for atom in (a for a in poly.atoms() if isinstance(a, Bracket)):
+            if sign := self.known_sign(atom):
+                inside, lower = (
+                    atom.parts[0].scaled(Fraction(sign)),
+                    term(Fraction(1), [(atom, Fraction(-1))]),
+                )
+                high = Poly({m: c for m, c in poly.items() if _is_past_a_root(m.get(atom))})
+                poly = poly - high + self.expand(high * lower * inside) if high else poly
+        return poly
 
     def cleared(self, poly: Poly) -> Poly:
         return self.as_quotient(poly)[0]

@@ -158,6 +158,11 @@ def term(coefficient: Fraction, factors: Iterable[tuple[Atom, Exponent]]) -> Pol
     return Poly({Monomial(powers): coefficient})
 
 
+def vanishing_factors(single: Poly) -> list[Atom]:
+    """The atoms that make a term 0 if they are. A power with a parameter may be 0^0 = 1."""
+    return [atom for monomial in single for atom, power in monomial.items() if power > 0]
+
+
 def magnitude(poly: Poly) -> Poly:
     """The sum of the absolute values of the terms."""
     if poly.unsigned:

@@ -115,7 +115,11 @@ class Reduced(_Atom):
 
 
 class Applied(_Atom):
-    """A function of the table. Where it is undefined, the atom is 0."""
+    """A function of the table. Where it is undefined, the atom is 0.
+
+    Beside a factor that may be 0, as in c*log(1 + 1/c), a logarithm's operand may be undefined too.
+    No rule may then open the logarithm, or learn from its operand.
+    """
 
     def __init__(self, function: str, parts: tuple["Poly", ...], *, signed: bool) -> None:
         is_smooth = FUNCTIONS[function].derivative is not None or not parts
@@ -158,16 +162,19 @@ class Before(Opaque):
 
 
 class Raised(Opaque):
-    """A real power of what may be 0 or negative, however its base and its exponent are written."""
+    """A real power of what may be 0 or negative, however its base and its exponent are written.
+
+    Its ``term`` is one of those spellings. That may divide by 0 where another does not.
+    """
 
     def __init__(self, term: Term, base: "Poly", exponent: "Poly") -> None:
         super().__init__(term, signed=not base.unsigned)
-        self._operands = base, exponent
-        self._key = "Raised", "", self._operands
+        self.base, self.exponent = base, exponent
+        self._key = "Raised", "", (base, exponent)
         self._hash = hash(self._key)
 
     def order(self) -> tuple[object, ...]:
-        return "Raised", "", tuple(operand.order() for operand in self._operands)
+        return "Raised", "", (self.base.order(), self.exponent.order())
 
 
 Atom: TypeAlias = Prime | Symbol | Position | Sign | Bracket | Reduced | Applied | Declared | Opaque

@@ -1,20 +1,26 @@
 """What a proof may take for granted: the domains, the hypotheses, and that all is defined."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from itertools import permutations
 
 from prover import clock
 from prover.errors import CertificateError, InputError, TooLargeError
-from prover.kernel import sizes
-from prover.kernel.aggregates import Aggregates
-from prover.kernel.algebra import LENGTH, ONE, UNIT, ZERO, Poly, alone, constant, total
+from prover.kernel import places, sizes
+from prover.kernel.algebra import (
+    LENGTH,
+    ONE,
+    ZERO,
+    Poly,
+    alone,
+    constant,
+    total,
+    vanishing_factors,
+)
 from prover.kernel.atoms import (
     Applied,
     Atom,
-    Bracket,
     Declared,
     Opaque,
     Position,
@@ -25,14 +31,12 @@ from prover.kernel.atoms import (
 )
 from prover.kernel.definitions import OF_RANDOM_VARIABLES
 from prover.kernel.functions import INDICATORS
-from prover.kernel.meaning import PI, Condition
-from prover.kernel.neighbours import is_wrap
+from prover.kernel.inference import Fact, Inference
 from prover.kernel.partial_sums import counting_pairs, is_over_pairs, later_index_outside, opened
 from prover.kernel.ratios import Exponent, Ratio
 from prover.kernel.region import Region
 from prover.kernel.statement import Domain, Relation, Statement, is_rational_in
 from prover.kernel.terms import (
-    FIRST,
     Add,
     Apply,
     Call,
@@ -49,32 +53,8 @@ from prover.kernel.terms import (
     is_logarithmic,
 )
 
-(_POSITION,) = alone(Position())
 
-
-@dataclass(frozen=True)
-class Fact:
-    """``small op big`` at every entry, where op is <=, <, == or !=."""
-
-    small: Poly
-    op: str
-    big: Poly
-    written: Relation = field(compare=False)
-
-    @property
-    def gap(self) -> Poly:
-        return self.big - self.small
-
-
-class UnknownSignError(CertificateError):
-    """A term may be undefined, as too little is known of ``single``."""
-
-    def __init__(self, message: str, single: Poly) -> None:
-        super().__init__(message)
-        self.single = single
-
-
-class Context(Aggregates):
+class Context(Inference):
     """Reads terms for all sequences that meet ``hypotheses``.
 
     While it reads the statement, a division, a root or a logarithm tells it something about the
@@ -95,20 +75,15 @@ class Context(Aggregates):
         self.statement, self.region = statement, region
         # A relation between neighbours says nothing of the entries that have none.
         self.hypotheses = [h for h in hypotheses if not h.neighbours]
-        self.definitions: dict[str, Term] = {}
+        self.definitions = statement.definitions_in(self.hypotheses)
         self._values: dict[Term, Poly] = {}
         self._finite: set[Atom] = set()
         self._defined: set[Term] = set()
-        # Where these atoms are 0, what is being read is multiplied by 0.
-        self._guard: frozenset[Atom] = frozenset()
-        self._learning, self._unsettled = True, False
         names = [*statement.sequences, *statement.scalars, statement.length, statement.index]
         if len({*names, *statement.functions}) < len(names) + len(statement.functions):
             raise InputError("a name is declared in two roles")
         for part in statement.parts if self.expectations else ():
             self._refuse_beside_expectation(part)
-        for hypothesis in self.hypotheses:
-            self._define(hypothesis)
         sizes.check_definitions(self.definitions)
         self._read_statement()
         self._learning = False
@@ -166,18 +141,6 @@ class Context(Aggregates):
         elif not (is_plain or self._learning or term in self._defined):
             raise CertificateError("a term that is not in the statement may be undefined")
 
-    @contextmanager
-    def _reading(self, *, learning: bool, guard: Iterable[Atom] = ()) -> Iterator[None]:
-        before = self._learning, self._guard
-        self._learning, self._guard = learning, frozenset(guard)
-        try:
-            yield
-        finally:
-            self._learning, self._guard = before
-
-    def unsettled(self) -> None:
-        self._unsettled = True
-
     # Names
 
     def scalar(self, term: Var) -> Poly:
@@ -198,40 +161,14 @@ class Context(Aggregates):
         self.unsettled()
         if not self.is_place(term.index):
             return self._opaque(term, domain)
-        there, anywhere = Entry(term.name, self._plainest(term.index)), self.value(Entry(term.name))
+        there, anywhere = (
+            Entry(term.name, places.plainest(self, self.statement, term.index)),
+            self.value(Entry(term.name)),
+        )
         return self._opaque(there, self.domain(anywhere), defined=True) if there.args else anywhere
 
     def is_place(self, index: Term) -> bool:
-        """Whether there is plainly an entry at this index.
-
-        So there is at 1, n and wrap(i + k, n), and at a whole number known to lie from 1 to n.
-        """
-        length = Var(self.statement.length)
-        is_round = is_wrap(index) and index.args[1:] == (length,)
-        letters = (Index(), length) if is_round else (length, *map(Var, self.statement.whole))
-        for part in (index.args[0] if is_round else index).walk():
-            is_whole = isinstance(part, Number) and part.value.denominator == 1
-            if not (is_whole or isinstance(part, Add | Neg) or part in letters):
-                return False
-        if is_round:
-            return True
-        gaps = self.value(index) - ONE, alone(LENGTH) - self.value(index)
-        return all(self.group(gap).unsigned or self.is_positive(gap + ONE) for gap in gaps)
-
-    def _plainest(self, place: Term) -> Term:
-        """One way to write each place on the circle: wrap(n + 1, n) is 1, and wrap(i, n) is i."""
-        position = self.value(place.args[0] if is_wrap(place) else place)
-        is_whole = all(number.denominator == 1 for number in position.values())
-        if not (is_whole and position.keys() <= {UNIT, _POSITION, *alone(LENGTH)}):
-            return place
-        length = Var(self.statement.length)
-        offset, moves = position.get(UNIT, Fraction(0)), position.get(_POSITION, 0)
-        step = Number(offset) if offset >= 0 else Neg(Number(-offset))
-        if moves == 1:
-            return Apply("wrap", (Add((Index(), step)), length)) if offset else Index()
-        if not moves and offset in (0, 1):
-            return FIRST if offset else length
-        return place if moves else Apply("wrap", (step, length))
+        return places.is_place(self, self.statement, index)
 
     def _symbol(self, term: Var | Entry, domain: Domain | None) -> Poly:
         if domain is None:
@@ -258,6 +195,10 @@ class Context(Aggregates):
     def add(self, term: Add) -> Poly:
         parts = [self.value(part) for part in term.terms]
         sizes.check_denominator((c for poly in parts for c in poly.values()), term.place)
+        # Saved proofs may rest on its sign being unknown, so only a subproof learns that.
+        if self._in_subproof and not self._guard:
+            with suppress(TooLargeError):
+                self._learn_mixture(total(parts))
         return total(parts)
 
     def multiply(self, term: Mul) -> Poly:
@@ -306,6 +247,10 @@ class Context(Aggregates):
             return self.exp(self.product([self.value(power.exponent), self.log(base)]))
         if not base and self.is_positive(self.value(power.exponent)):
             return ZERO
+        # Where the base is 0 so is the exponent, and then both 0^0 and exp(0*log(0)) are 1.
+        if (factor := self.group(self.value(power.exponent))) and base and base.unsigned:
+            if all(self.nonzero(atom, vanishing_factors(factor)) for atom in base.atoms()):
+                return self.exp(self.product([factor, self.log(base)]))
         self.unsettled()
         defined = base.unsigned and self.group(self.value(power.exponent)).unsigned
         self._require_defined(power, defined)
@@ -317,7 +262,7 @@ class Context(Aggregates):
         assert self.region is not None
         above, below = (self.value(x) for x in self.region.quotient_of(exponent))
         # The region has shown that the divisor is never 0.
-        for atom in self.group(below).atoms():
+        for atom in vanishing_factors(self.group(below)):
             self.signs.add_nonzero(atom)
         return self.product([above, self.raised(below, Fraction(-1), Number(Fraction(1)))])
 
@@ -340,33 +285,6 @@ class Context(Aggregates):
             self._learn_arch(Applied(name, tuple(values), signed=True))
             return super().function(name, values)
         return value
-
-    def _learn_arch(self, wave: Applied) -> None:
-        """The sine is positive between 0 and pi, and the cosine a quarter turn earlier."""
-        angle = wave.parts[0] + (PI.scaled(Fraction(1, 2)) if wave.function == "cos" else ZERO)
-        possible = self._possible_signs(angle) | self._possible_signs(PI - angle)
-        if -1 not in possible:
-            self.signs.signs.setdefault(wave, 1)
-        if possible == {1}:
-            self.signs.add_nonzero(wave)
-
-    def _possible_signs(self, poly: Poly) -> set[int]:
-        single = self.group(poly)
-        signs = {0} if not single or not all(map(self.nonzero, single.atoms())) else set()
-        return signs | {s for s in (1, -1) if not single.scaled(Fraction(-s)).unsigned}
-
-    def log_of_atom(self, atom: Atom) -> Poly:
-        """A logarithm has the sign of its operand less 1."""
-        log = Applied("log", (alone(atom),), signed=True)
-        if not atom.constant:
-            sign = self.known_sign(atom) if isinstance(atom, Bracket) else None
-            size = atom.parts[0].scaled(Fraction(sign)) if sign else alone(atom)
-            possible = self._possible_signs(size - ONE)
-            if len(possible - {0}) == 1:
-                self.signs.signs.setdefault(log, max(possible - {0}))
-            if 0 not in possible and self.nonzero(atom) and not self._guard:
-                self.signs.add_nonzero(log)
-        return super().log_of_atom(atom)
 
     # Aggregates
 
@@ -429,26 +347,6 @@ class Context(Aggregates):
                 term.place,
             )
 
-    # What the statement tells
-
-    def require(self, base: Poly, condition: Condition, at: Term) -> None:
-        if condition == "nonzero" and not base:
-            raise InputError("this divides by 0", at.place)
-        if condition == "positive" and (-base).unsigned:
-            raise InputError("this takes the logarithm of a number that is not positive", at.place)
-        if condition == "nonnegative" and self.evident_sign(-base) == 1:
-            raise InputError("this takes an even root of a negative number", at.place)
-        if condition in ("nonzero", "positive") and self._learning:
-            self._learn_nonzero(base)
-        if condition in ("nonnegative", "positive") and not base.unsigned:
-            if not self._learning:
-                raise UnknownSignError("a term needs what may not be nonnegative", base)
-            if not self._guard:
-                self.signs.add_nonnegative(base)
-        if condition != "nonnegative" and not self._learning:
-            if not all(self.nonzero(atom, self._guard) for atom in base.atoms()):
-                raise UnknownSignError("a term needs what may not be nonzero", base)
-
     def _read_statement(self) -> None:
         """A sign learned late simplifies what was read early, so read until nothing is new."""
         while True:
@@ -461,63 +359,6 @@ class Context(Aggregates):
             more_nonzeros = self._unsettled and nonzeros < len(self.signs.nonzeros)
             if signs == len(self.signs.signs) and not more_nonzeros:
                 return
-
-    def _define(self, hypothesis: Relation) -> None:
-        """``name == term`` lets the term stand for a real name."""
-        if hypothesis.op != "==":
-            return
-        for named, meaning in (hypothesis.sides, hypothesis.sides[::-1]):
-            if isinstance(named, Var) and not meaning.free:
-                domain = self.statement.scalars.get(named.name)
-            elif isinstance(named, Entry) and named.index == Index():
-                domain = self.statement.sequences.get(named.name)
-            else:
-                continue
-            if domain == "real" and named.name not in self.definitions:
-                if not self._depends_on(meaning, named.name):
-                    self.definitions[named.name] = meaning
-                    return
-
-    def _depends_on(self, term: Term, name: str) -> bool:
-        pending, seen = term.names(), set()
-        while pending:
-            if (other := pending.pop()) not in seen and other in self.definitions:
-                pending += self.definitions[other].names()
-            seen.add(other)
-        return name in seen
-
-    def _learn_from(self, fact: Fact) -> None:
-        """The gap has a sign, and so has the larger side if the smaller is not negative."""
-        gap = self.group(fact.gap)
-        if fact.op in ("<", "!="):
-            self._learn_nonzero(gap)
-        if fact.op == "!=":
-            return
-        orders = [(fact.small, fact.big)]
-        if fact.op == "==":
-            orders.append((fact.big, fact.small))
-        else:
-            self.signs.add_nonnegative(gap)
-        for small, big in orders:
-            if (sign := self.evident_sign(small)) is not None:
-                if sign == 1 or fact.op == "<":
-                    self._learn_nonzero(self.group(big))
-                self.signs.add_nonnegative(self.group(big))
-
-    def _learn_nonzero(self, single: Poly) -> None:
-        """No factor of it is 0, however that factor is written."""
-        factors = [a for m in single for a, e in m.items() if e > 0]
-        for atom in [a for a in factors if not self.nonzero(a, self._guard)]:
-            self.signs.add_nonzero(atom, self._guard)
-            # A maximum of magnitudes may be positive with zeros below it; a minimum may not.
-            everywhere = is_reduced(atom, "prod") or (is_reduced(atom, "min") and not atom.signed)
-            if everywhere:
-                self._learn_nonzero(atom.parts[0])
-            if isinstance(atom, Opaque) and isinstance(atom.term, Pow):
-                if self.is_positive(self.value(atom.term.exponent)):
-                    self._learn_nonzero(self.group(self.value(atom.term.base)))
-            with suppress(TooLargeError):
-                self._learn_nonzero(self.group(self.reopened(atom)))
 
 
 def _counts_entries(term: Term, length: str) -> bool:

@@ -49,7 +49,6 @@ def statement_of(context: Context, lemma: Subproof, claim: Relation) -> Statemen
     demand(all(x.name in names[isinstance(x, Entry)] for x in leaves), "a name is not the lemma's")
     demand(not any(x.up_to_constant for x in lemma.assume), "an assumption has <~")
     demand(not (inner.is_positional or claim.is_entrywise), "the lemma speaks of single entries")
-    demand(inner.has_expectation == context.expectations, "sums and E don't mix")
     demand(
         not any(isinstance(x, Defined) or x.free or x.args[1:] for x in aggregates),
         "an aggregate of the lemma is not a plain one over all entries",
@@ -61,11 +60,14 @@ class Part:
     """``values`` has what a lemma's names stand for. Those of sequences lie under its indices."""
 
     def __init__(self, context: Context, lemma: Subproof, weights: Sequence[Term]) -> None:
-        """The weights: the count, each scalar, each sequence's total, and what is left out."""
+        """The weights: the count, each scalar, each sequence's total, and what is left out.
+
+        For all but a largest x, with that as a number, they are sum(1), max(x), sum(x), max(x).
+        """
         names = [*lemma.fresh, *lemma.sequences]
         demand(len(weights) > len(names), "it takes a count, and a value for each name")
         self._context, self._length = context, lemma.length
-        self._ranges, self.left_out = _ranges_of(context, weights[0]), weights[1 + len(names) :]
+        self._ranges, self.left_out = self._ranges_in(weights[0]), weights[1 + len(names) :]
         self.values = dict(zip(names, weights[1:], strict=False))
         for name in lemma.sequences:
             self.values[name] = self._summand(self.values[name])
@@ -74,7 +76,22 @@ class Part:
             bodies = {x.args[:1] for x in self.left_out}
             is_apart = len(set(self.left_out)) == len(self.left_out)
             demand(is_apart and len(bodies) == 1, "the entries left out may be the same")
-        self.count = self._total("E" if context.expectations else "sum", FIRST)
+        self.count = self._total("E" if self.expectations else "sum", FIRST)
+
+    @property
+    def expectations(self) -> bool:
+        """Whether the lemma is about random variables."""
+        return self._context.expectations
+
+    def _ranges_in(self, count: Term) -> list[Range]:
+        ranges, body = list[Range](), count
+        while isinstance(body, Reduce) and body.kind == ("E" if self.expectations else "sum"):
+            ranges, body = [*ranges, body.range], body.body
+        demand(ranges and body == FIRST, "the first weight is no count")
+        # The normal form works out a count only if the range lies within 1..n.
+        atoms = all_parts(self._context.value(count).atoms())
+        demand(not any(isinstance(atom, Opaque) for atom in atoms), "the part may leave the range")
+        return ranges
 
     def _summand(self, whole: Term) -> Term:
         for span in self._ranges:
@@ -115,15 +132,22 @@ class Part:
         return Add((whole, *map(Neg, there))) if kind == "sum" else Mul((whole, *map(Inv, there)))
 
 
-def _ranges_of(context: Context, count: Term) -> list[Range]:
-    ranges, body = list[Range](), count
-    while isinstance(body, Reduce) and body.kind == ("E" if context.expectations else "sum"):
-        ranges, body = [*ranges, body.range], body.body
-    demand(ranges and body == FIRST, "the first weight is no count")
-    # The normal form works out a count only if the range lies within 1..n.
-    atoms = all_parts(context.value(count).atoms())
-    demand(not any(isinstance(atom, Opaque) for atom in atoms), "the part may leave the range")
-    return ranges
+class WeightedMeans(Part):
+    """All the entries as the outcomes of a lemma about E. The count sum(w) has their chances w."""
+
+    expectations = True
+
+    def _ranges_in(self, count: Term) -> list[Range]:
+        is_sum = isinstance(count, Reduce) and count == Reduce("sum", count.body)
+        demand(is_sum and not count.free, "the first weight is no sum over all entries")
+        self._chance = count.args[0]
+        demand(self._context.domain(self._context.value(self._chance)) != "real", "w may be < 0")
+        return [ALL]
+
+    def _total(self, kind: Reduction, body: Term) -> Term:
+        # An entry whose weight is 0 may be the largest, and is no outcome.
+        demand(kind == "E" and not self.left_out, "only means can be weighted")
+        return Reduce("sum", Mul((self._chance, body)))
 
 
 def at_extreme(context: Context, summand: Term, extreme: Term) -> Term:

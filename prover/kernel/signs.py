@@ -1,11 +1,11 @@
-"""All that the kernel concludes about signs and zeros without a step. Each method is one rule."""
+"""What follows about signs and zeros from those that are known. Each method is one rule."""
 
 from collections import defaultdict
 from collections.abc import Collection
 
 from prover import clock
 from prover.errors import InputError
-from prover.kernel.algebra import LENGTH, ONE, Monomial, Poly, alone, term, total
+from prover.kernel.algebra import LENGTH, ONE, Monomial, Poly, alone, term, total, vanishing_factors
 from prover.kernel.atoms import Applied, Atom, Bracket, Position, Reduced, Sign, is_reduced
 from prover.kernel.balls import eventual_sign, eventual_sign_of
 from prover.kernel.functions import FUNCTIONS
@@ -86,7 +86,7 @@ class Signs:
         for other in [*(a for a, sets in self.nonzeros.items() if frozenset() in sets), *given]:
             everywhere = is_reduced(other, "min") and not other.signed and not self._expectations
             if isinstance(other, Reduced) and (atom.kind not in ("min", "prod") or everywhere):
-                there = [factor for factor, power in other.body.items() if power > 0]
+                there = vanishing_factors(other.parts[0])
                 if all(self.nonzero(factor, there) for factor in doubtful):
                     return True
         return False

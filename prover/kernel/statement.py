@@ -1,6 +1,6 @@
 """Relations between terms, and the statements that are made of them."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -59,7 +59,10 @@ def exponents_in(term: Term, *, everywhere: bool = False) -> Iterator[Term]:
             blank = Defined(node.kind, (Entry(""),) * len(node.vectors), node.parameters)
             yield from exponents_in(meaning_of(blank))
         may_skip = is_logarithmic(node) or (isinstance(node, Reduce) and node.range != ALL)
-        if not (everywhere and (may_skip or (isinstance(node, Entry) and node.args))):
+        if everywhere and isinstance(node, Defined) and node.kind == "kl":
+            # Its second distribution stands only under the logarithm.
+            pending.append(node.body)
+        elif not (everywhere and (may_skip or (isinstance(node, Entry) and node.args))):
             pending += reversed(node.args)
 
 
@@ -122,6 +125,16 @@ class Shape:
 
     curvature: Literal["convex", "concave"]
     domain: Domain = "real"
+
+
+def _names_behind(term: Term, definitions: Mapping[str, Term]) -> set[str]:
+    """Its names and, in turn, those in their definitions."""
+    pending, seen = term.names(), set()
+    while pending:
+        if (name := pending.pop()) not in seen and name in definitions:
+            pending += definitions[name].names()
+        seen.add(name)
+    return seen
 
 
 def check_counts(links: int = 0, hypotheses: int = 0, names: int = 0) -> None:
@@ -188,6 +201,22 @@ class Statement:
     def term_of(self, name: str) -> Var | Entry:
         """A scalar, or a sequence at the entry in hand."""
         return Entry(name) if name in self.sequences else Var(name)
+
+    def definitions_in(self, hypotheses: Iterable[Relation]) -> dict[str, Term]:
+        """``name == term`` lets the term stand for a real name, unless that leads in a circle."""
+        found: dict[str, Term] = {}
+        for equation in (h for h in hypotheses if h.op == "=="):
+            for named, meaning in (equation.sides, equation.sides[::-1]):
+                if isinstance(named, Var) and not meaning.free:
+                    domain = self.scalars.get(named.name)
+                elif isinstance(named, Entry) and named.index == Index():
+                    domain = self.sequences.get(named.name)
+                else:
+                    continue
+                if domain == "real" and named.name not in {*found, *_names_behind(meaning, found)}:
+                    found[named.name] = meaning
+                    break
+        return found
 
     def bounds_parameters(self, hypothesis: Relation) -> bool:
         return hypothesis.is_rational_in(self.parameters)

@@ -1,12 +1,13 @@
 """The steps of a proof, and what all rules have in common."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from prover.errors import CertificateError
 from prover.kernel.algebra import ONE, Poly
 from prover.kernel.balls import eventual_sign
-from prover.kernel.context import Context, Fact
+from prover.kernel.context import Context
+from prover.kernel.inference import Fact
 from prover.kernel.statement import Domain, Relation
 from prover.kernel.terms import Term
 
@@ -38,6 +39,8 @@ class Subproof:
 
 # It is given the step, its claim and its premises. It checks its side conditions, or raises.
 Rule = Callable[[Context, Step, Fact, list[Fact]], None]
+# A rule with subproofs is first given the check of steps, from labelled relations to goals.
+CheckSteps = Callable[[Context, Sequence[Step], Mapping[str, Relation], Iterable[Relation]], None]
 
 
 def demand(condition: object, complaint: str) -> None:
@@ -46,12 +49,13 @@ def demand(condition: object, complaint: str) -> None:
 
 
 def is_evident(context: Context, gap: Poly, strict: bool) -> bool:
-    """Whether gap >= 0 (or > 0) shows term by term: as it is, or in one of three other forms."""
+    """Whether gap >= 0 (or > 0) shows term by term: as it is, or in one of four other forms."""
     forms: list[Callable[[Poly], Poly]] = [
         lambda poly: poly,
         context.group,
         context.expand,
         context.cleared,
+        context.with_simple_roots,
     ]
     return any(context.evident_sign(form(gap)) in ((1,) if strict else (0, 1)) for form in forms)
 
@@ -76,3 +80,16 @@ def slack(ratio: Poly) -> int | None:
     """1 if the ratio is a constant below 1, 0 if it is 1, else None."""
     sign = eventual_sign(ONE - ratio) if ratio.constant else None
     return sign if sign in (0, 1) else None
+
+
+def labelled(assumed: Iterable[Relation]) -> dict[str, Relation]:
+    return {f"A{number}": relation for number, relation in enumerate(assumed, 1)}
+
+
+def gives(context: Context, known: Fact, wanted: Fact) -> bool:
+    """Whether the known fact has the same gap as the wanted one, and is at least as strong."""
+    # The sides of a relation between neighbours were not read, and it may say nothing at all.
+    if known.written.neighbours or wanted.written.neighbours:
+        return False
+    is_enough = known.op == wanted.op or (wanted.op == "<=" and known.op != "!=")
+    return is_enough and context.same(known.gap, wanted.gap)

@@ -344,9 +344,10 @@ def is_logarithmic(term: Term) -> bool:
 
 
 def sealed(value: Term) -> Term:
-    """The value, to be put in for a name.
+    """The value, to be put in for a name. A number or a logarithm becomes a product of one factor.
 
-    k*(log(s) + w) needs s > 0. With a bare number or logarithm as w it would not, at k = 0.
+    Otherwise it could widen where a term is defined: k*(log(s) + w) needs s > 0, but with a bare
+    number as w the bracket is logarithmic, and need not be defined at k = 0.
     """
     is_number = all(isinstance(part, Number | Neg) for part in value.walk())
     return Mul((value,)) if is_number or is_logarithmic(value) else value

@@ -75,7 +75,7 @@ class Speller:
                 base = self.quantity(atom)
                 if is_alone and coefficient < 0 and isinstance(atom, Bracket):
                     base, coefficient = self(-atom.parts[0]), -coefficient
-            elif is_applied(atom, "log") and is_odd and self._meaning.known_sign(atom) == -1:
+            elif is_odd and not isinstance(atom, Bracket) and self._meaning.known_sign(atom) == -1:
                 base, coefficient = self.quantity(atom), -coefficient
             else:
                 base = self._size(atom, power)

@@ -11,7 +11,8 @@ from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import ONE, Poly, alone, magnitude, power_product, quotient
 from prover.kernel.atoms import Symbol, is_reduced
 from prover.kernel.certificate import Outcome, Proof, Refutation
-from prover.kernel.context import Context, Fact
+from prover.kernel.context import Context
+from prover.kernel.inference import Fact
 from prover.kernel.ratios import fixed
 from prover.kernel.steps import Step
 from prover.kernel.valuation import Numbers, Valuation

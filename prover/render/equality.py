@@ -7,7 +7,7 @@ from math import lcm
 from prover.kernel.algebra import ONE, Poly, power_product, quotient, term
 from prover.kernel.atoms import Atom, all_parts, is_applied, is_reduced
 from prover.kernel.certificate import Proof
-from prover.kernel.context import Fact
+from prover.kernel.inference import Fact
 from prover.kernel.ratios import Exponent, fixed, is_fixed
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step

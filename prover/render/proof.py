@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from prover.kernel.balls import leading_term
 from prover.kernel.certificate import Cases, Proof
 from prover.kernel.context import Context
-from prover.kernel.derivation import case_context, lemma_context, with_no_entries
 from prover.kernel.neighbours import is_wrap
 from prover.kernel.parts import statement_of
+from prover.kernel.rules.cases import case_context
+from prover.kernel.rules.lemmas import lemma_context
+from prover.kernel.rules.sequences import empty_case
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, Subproof
 from prover.kernel.terms import FIRST, NEXT, PREVIOUS, Entry, Index, Term, Var
@@ -143,7 +145,7 @@ class ProofWriter(Chains):
             known[:1] = [(step.claim, _INDUCTIVE), (step.claim, "the start")]
         if step.rule == "recurrence":
             known[:1] = [(step.claim, _INDUCTIVE)]
-        if step.rule == "part":
+        if step.rule in ("part", "weighted"):
             names = dict(
                 zip(step.subproofs[0].assume, (name for _, name in known[1:]), strict=True)
             )
@@ -151,7 +153,7 @@ class ProofWriter(Chains):
                 context = Context.of(statement_of(self.context, subproof, subproof.steps[-1].claim))
                 known = list(names.items())
             else:
-                assumed, _ = with_no_entries(step.subproofs[0])
+                assumed, _ = empty_case(step.subproofs[0])
                 context = lemma_context(subproof.fresh, assumed)
                 closed = (name for x, name in names.items() if not x.is_entrywise)
                 known = list(zip(assumed, closed, strict=True))
@@ -184,6 +186,7 @@ class ProofWriter(Chains):
             "induction": self._induction,
             "recurrence": self._recurrence,
             "part": self._part,
+            "weighted": self._part,
         }
         if step.rule in writers:
             yield from writers[step.rule](step, lead, prefix)
@@ -272,9 +275,9 @@ class ProofWriter(Chains):
 
     def _part(self, step: Step, lead: str, prefix: str) -> Iterator[Block]:
         lemma, *empty = step.subproofs
-        noun = "random variable" if self.context.expectations else "sequence"
-        groups = ranges_of(noun, lemma.sequences)
-        if groups and not self.context.expectations:
+        is_random = self.context.expectations or step.rule == "weighted"
+        groups = ranges_of("random variable" if is_random else "sequence", lemma.sequences)
+        if groups and not is_random:
             groups[-1] += [" of any length ", Var(lemma.length)]
         opening: list[Inline] = [
             "We show that for ",
@@ -302,6 +305,8 @@ class ProofWriter(Chains):
         what = " the variable in " if self.context.expectations else " the terms of "
         pairs = zip(lemma.sequences, rest, strict=False)
         taken += [["for ", Whole(Var(name)), what, whole] for name, whole in pairs]
+        if step.rule == "weighted":
+            taken.append(["for the probabilities the terms of ", step.weights[0]])
         if left_out := rest[len(lemma.sequences) :]:
             taken[-1] += [" but one at ", *listed(left_out, " and another at ")]
         using = [", by ", *cited] if (cited := self.named(step.uses)) else []

@@ -11,7 +11,7 @@ from prover.kernel.rules.calculus import differentiated
 from prover.kernel.rules.definitions import INVERSE_SQUARES
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, is_given
-from prover.kernel.terms import Apply, Reduce
+from prover.kernel.terms import Apply, Call, Reduce, Var
 from prover.language import build
 from prover.language.parameters import spell_number
 from prover.language.spelling import Speller
@@ -79,6 +79,12 @@ class Reasons:
                     if not isinstance(small, Apply)
                     else "By the triangle inequality"
                 ]
+            case "summand":
+                return ["As by ", *self.named(step.uses), " no term of the sum is negative"]
+            case "chord":
+                return self._chord(step)
+            case "weighted":
+                return ["By an inequality between expectations"]
             case "member" if isinstance(big, Reduce) and big.kind == "sum":
                 return ["As no term of the sum is negative"]
             case "member":
@@ -169,6 +175,14 @@ class Reasons:
             case "linear" | "product":
                 return ["Comparing term by term"]
         return [_BOTH_SIDES[step.rule].format("".join(map(str, self.named(step.uses))))]
+
+    def _chord(self, step: Step) -> list[Inline]:
+        low, _, high = step.weights
+        assert isinstance(low, Call)
+        shape = self.context.statement.functions[low.function].curvature
+        side = "below" if shape == "convex" else "above"
+        chord = f" is {shape}, and so lies {side} its chord from "
+        return ["As ", Var(low.function), chord, low.operand, " to ", high.args[0]]
 
     def _remainder(self, step: Step) -> list[Inline]:
         x, *zeros = step.weights

@@ -5,7 +5,7 @@ millisecond.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 _left: ContextVar[float] = ContextVar("effort", default=float("inf"))
@@ -29,6 +29,12 @@ def affords(units: float) -> bool:
     if enough := _left.get() >= units:
         _left.set(_left.get() - units)
     return enough
+
+
+def at_most(units: float) -> AbstractContextManager[None]:
+    """For one attempt among several, so that its failure leaves the others some."""
+    left = _left.get()
+    return keeping(max(0, left - units)) if left != float("inf") else allowing(units)
 
 
 @contextmanager

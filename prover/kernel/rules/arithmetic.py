@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
-from prover.kernel.algebra import ONE, Poly, power_product
-from prover.kernel.context import Context, Fact
+from prover.kernel.algebra import ONE, Poly, power_product, vanishing_factors
+from prover.kernel.context import Context
+from prover.kernel.inference import Fact
 from prover.kernel.ratios import Exponent
 from prover.kernel.statement import is_rational_in
 from prover.kernel.steps import Step, demand, is_evident, slack
@@ -39,13 +40,13 @@ def product(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> 
 
 def may_cancel(context: Context, positive: Poly, links: list[tuple[Poly, Poly]]) -> bool:
     """Whether ``positive`` > 0 makes both sides of each link |a| <= |b| positive."""
-    given = {atom for atom, power in positive.single()[0].items() if power > 0}
+    given = set(vanishing_factors(positive))
     while links:
         ready = [all(context.nonzero(atom, given) for atom in lower.atoms()) for lower, _ in links]
         if not any(ready):
             break
         for (_, upper), is_ready in zip(links, ready, strict=True):
-            given.update(a for a, power in upper.single()[0].items() if is_ready and power > 0)
+            given.update(vanishing_factors(upper) if is_ready else ())
         links = [link for link, is_ready in zip(links, ready, strict=True) if not is_ready]
     return not links
 

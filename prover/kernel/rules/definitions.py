@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
-from prover.kernel.context import Context, Fact
+from prover.kernel.context import Context
 from prover.kernel.functions import INDICATORS
+from prover.kernel.inference import Fact
 from prover.kernel.partial_sums import BEFORE
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, demand, demand_one_of

@@ -3,10 +3,11 @@
 from typing import cast
 
 from prover.errors import CertificateError
-from prover.kernel.algebra import ONE, Poly, alone, magnitude, total
+from prover.kernel.algebra import LENGTH, ONE, Poly, alone, magnitude, total
 from prover.kernel.atoms import is_reduced
-from prover.kernel.context import Context, Fact
-from prover.kernel.steps import Step, demand
+from prover.kernel.context import Context
+from prover.kernel.inference import Fact
+from prover.kernel.steps import Step, demand, is_given
 from prover.kernel.terms import (
     ALL,
     Add,
@@ -72,6 +73,17 @@ def member(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> N
         or (big == Index() and claim.small == ONE),
         "one side is not an entry of the other",
     )
+
+
+def summand(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> None:
+    """u <= sum u, from 0 <= u at each entry. It is strict if 0 < u and 1 < n."""
+    demand(premises and not context.expectations, "it takes the sign of a summand")
+    sign, *others = premises
+    demand(sign.op in (claim.op, "<"), "a premise is too weak")
+    rest = context.over_entries("sum", sign.gap) - sign.gap
+    demand(context.same(claim.gap, rest), "the claim is another")
+    has_others = is_given(context, others, alone(LENGTH) - ONE, strict=True)
+    demand(claim.op == "<=" or has_others, "there may be only one entry")
 
 
 def _options(term: Term, *kinds: str) -> tuple[Term, ...]:

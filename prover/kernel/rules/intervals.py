@@ -10,8 +10,9 @@ from prover import clock, limits
 from prover.errors import CertificateError
 from prover.kernel.algebra import constant
 from prover.kernel.balls import PRECISIONS, ball, precision
-from prover.kernel.context import Context, Fact
+from prover.kernel.context import Context
 from prover.kernel.enclosure import Balls, TieError
+from prover.kernel.inference import Fact
 from prover.kernel.ratios import fixed
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, demand, is_given

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from prover.kernel.algebra import ONE, Monomial, Poly, power_product
 from prover.kernel.atoms import is_reduced
-from prover.kernel.context import Context, Fact
+from prover.kernel.context import Context
+from prover.kernel.inference import Fact
 from prover.kernel.parts import at_extreme
 from prover.kernel.ratios import fixed, is_fixed
 from prover.kernel.statement import Relation
@@ -18,7 +19,7 @@ def holder(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> N
     At sum l_j = 1 this is Hölder's inequality; beyond it, monotonicity of norms. The left
     side may be 1, as n >= 1. For E the l_j add to at most 1, and E[1] = 1 takes the rest.
     """
-    kind = "E" if context.expectations else "sum"
+    kind = context.sum_kind
     small, big = _powers_of_sums(claim.small, kind), _powers_of_sums(claim.big, kind)
     demand(list(small.values()) in ([], [1]), "the left side is not one sum")
     demand(all(power >= 0 for power in big.values()), "a power on the right may be negative")
@@ -89,7 +90,7 @@ def pairing(context: Context, step: Step, claim: Fact, premises: list[Fact]) -> 
         premises, (context.product([g, h]) - context.product([u, u]), g, h), strict=True
     ):
         demand(premise.op != "!=" and context.same(premise.gap, gap), "a premise differs")
-    u, g, h = (context.over_entries("E" if context.expectations else "sum", x) for x in (u, g, h))
+    u, g, h = (context.over_entries(context.sum_kind, x) for x in (u, g, h))
     gap = context.product([g, h]) - context.product([u, u])
     demand(claim.op == "<=" and context.same(claim.gap, gap), "the claim is another")
 
@@ -98,7 +99,7 @@ def cauchy_schwarz_claim(context: Context, u: Term, v: Term, *left_out: Term) ->
     two = Number(Fraction(2))
 
     def whole(summand: Term) -> Term:
-        every = Reduce("E" if context.expectations else "sum", summand)
+        every = Reduce(context.sum_kind, summand)
         return Add((every, Neg(at_extreme(context, summand, *left_out)))) if left_out else every
 
     return Relation(

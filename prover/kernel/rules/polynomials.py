@@ -8,8 +8,9 @@ from prover.errors import CertificateError
 from prover.kernel.algebra import LENGTH, Poly, term
 from prover.kernel.atoms import Atom, Bracket, Prime, Symbol, is_applied
 from prover.kernel.balls import rational_bounds
-from prover.kernel.context import Context, Fact
+from prover.kernel.context import Context
 from prover.kernel.functions import INDICATORS
+from prover.kernel.inference import Fact
 from prover.kernel.ratios import fixed
 from prover.kernel.real_arithmetic import compared, is_empty, none_of, numeral
 from prover.kernel.steps import Step, demand

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations, permutations
 
 from prover.errors import CertificateError
-from prover.kernel.context import Context, Fact
+from prover.kernel.context import Context
+from prover.kernel.inference import Fact
 from prover.kernel.partial_sums import BEFORE
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, demand, demand_one_of

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from prover.errors import TooLargeError
-from prover.kernel.derivation import case_context, invariant_at, labelled, lemma_context
+from prover.kernel.rules.cases import case_context
+from prover.kernel.rules.induction import invariant_at
+from prover.kernel.rules.lemmas import lemma_context
 from prover.kernel.statement import Relation
-from prover.kernel.steps import Step, Subproof
+from prover.kernel.steps import Step, Subproof, labelled
 from prover.kernel.terms import FIRST, PREVIOUS, Index, Term, Var, substituted
 from prover.language import build
 from prover.language.printing import show_relation
@@ -249,6 +251,7 @@ RULES: dict[str, Rule] = {
     "absolute": extremes.absolute,
     "triangle": extremes.triangle,
     "member": extremes.member,
+    "summand": extremes.summand,
     **dict.fromkeys(("sum", "max", "min"), extremes.both_sides),
     "each": extremes.each,
     "definition": extremes.definition,

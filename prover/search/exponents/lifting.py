@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from prover.kernel.algebra import ONE, Poly
 from prover.kernel.atoms import Bracket, is_reduced
 from prover.kernel.certificate import Proof, goals
-from prover.kernel.context import Context, Fact
+from prover.kernel.context import Context
+from prover.kernel.inference import Fact
 from prover.kernel.statement import Relation, Statement
 from prover.language import build
 from prover.search.exponents.young import by_young

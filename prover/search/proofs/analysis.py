@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Self
 
+from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import (
     LENGTH,
     Poly,
@@ -11,6 +12,8 @@ from prover.kernel.algebra import (
 from prover.kernel.atoms import Declared, Reduced, is_applied
 from prover.kernel.context import Context
 from prover.kernel.statement import Relation
+from prover.search.proofs.entries import bounds
+from prover.search.proofs.equations import with_values
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import (
     Lemma,
@@ -25,14 +28,15 @@ from prover.search.proofs.reductions import DEPTH, Plausible, Reducer, by_boards
 from prover.search.proofs.squares.search import by_real_algebra, by_squares
 from prover.search.proofs.tactics.clearing import isolate_root
 from prover.search.proofs.tactics.common import Prove, Provers, Tactic
-from prover.search.proofs.tactics.convexity import declared_jensen
+from prover.search.proofs.tactics.convexity import declared_chord, declared_jensen
 from prover.search.proofs.tactics.entrywise import (
     sum_above_tangent,
     sum_entries,
+    sum_one_factor,
     sum_slopes,
     sum_weighted,
 )
-from prover.search.proofs.tactics.extremes import both_signs
+from prover.search.proofs.tactics.extremes import both_signs, by_absolute_values, each_option
 from prover.search.proofs.tactics.interpolation import flatten, interpolate, level, pin
 from prover.search.proofs.tactics.logarithms import (
     between_means,
@@ -51,12 +55,16 @@ _AT_EACH_ENTRY: list[Tactic] = [
     sum_weighted,
     pair_up,
     sum_slopes,
+    sum_one_factor,
     sum_with_multipliers,
 ]
 _UNWRAPPING: list[Tactic] = [
     declared_jensen,
+    declared_chord,
     isolate_root,
     both_signs,
+    by_absolute_values,
+    each_option,
     between_means,
     take_logarithms,
     linearise,
@@ -124,7 +132,8 @@ class Analyst(Reducer):
             lemma = lemma or algebra(knowledge, gap, op, by_boards)
         if not last_resort:
             last = [] if transcendental_in(gap) else [level]
-            last += [flatten, interpolate] if depth == DEPTH else []
+            last += [flatten] if depth == DEPTH else []
+            last += [interpolate] if depth >= DEPTH - 1 else []
             lemma = lemma or self._apply(last, small, op, big, provers)
         return lemma and restated(lemma, small, big)
 
@@ -134,7 +143,8 @@ class Analyst(Reducer):
             return lemma
         spell = self.knowledge.spell
         own = set(leaves(Relation(spell(small), op, spell(big))))
-        given = (leaves(claim_of(spell, h)) for h in self.knowledge.hypotheses)
+        facts = [*self.knowledge.hypotheses, *bounds(self.knowledge, all_atoms([big - small]))]
+        given = (leaves(claim_of(spell, fact)) for fact in facts)
         extras = (tuple(x for x in some if x not in own) for some in given if own & set(some))
         choices = sorted(filter(None, dict.fromkeys(extras)), key=len)[:_WIDENINGS]
         for also in choices if choices and self._is_plausible(small, op, big) else ():
@@ -151,7 +161,12 @@ class Analyst(Reducer):
         if key not in self._number_lemmas:
             lemma = by_adding(small, op, big) if self._is_evident(big - small, op) else None
             if lemma is None and self._is_plausible(small, op, big):
-                lemma = NumberProver(by_boards).prove(self.knowledge, small, op, big)
+                prove = partial(NumberProver(by_boards).prove, self.knowledge)
+                try:
+                    lemma = with_values(self.knowledge, big - small, op, prove)
+                except (CertificateError, InputError):
+                    # The value of a total, such as 1 - c, may not show the sign that the total has.
+                    lemma = prove(small, op, big)
             self._number_lemmas[key] = lemma
         lemma = self._number_lemmas[key]
         return lemma and restated(lemma, small, big)

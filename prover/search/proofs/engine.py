@@ -4,10 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from prover.errors import CertificateError, InputError
+from prover.kernel.algebra import LENGTH, Poly
+from prover.kernel.atoms import Reduced, is_reduced
 from prover.kernel.statement import Relation
 from prover.search import effort
 from prover.search.proofs.analysis import Analyst
-from prover.search.proofs.knowledge import Knowledge
+from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import (
     Lemma,
     restated,
@@ -17,11 +19,14 @@ from prover.search.proofs.numbers.engine import NumberProver
 from prover.search.proofs.parts.others import names_an_extreme, without_extremes
 from prover.search.proofs.parts.pairs import with_two_entries
 from prover.search.proofs.parts.restriction import Methods
+from prover.search.proofs.parts.weights import as_expectations
 from prover.search.proofs.positions.facts import at_places
+from prover.search.proofs.positions.induction import by_induction
 from prover.search.proofs.positions.search import PositionProver, has_positions
 from prover.search.proofs.reductions import DEPTH, by_boards
 from prover.search.proofs.signs import missing_signs
 from prover.search.proofs.subproofs import by_knowing
+from prover.search.proofs.tactics.clearing import isolate_root
 from prover.search.proofs.tactics.entrywise import (
     sum_entries,
 )
@@ -29,7 +34,7 @@ from prover.search.proofs.tactics.interpolation import level
 from prover.search.proofs.tactics.zeros import split_off_divisor, split_off_empty, split_off_zero
 
 _ROUNDS_OF_SIGNS = 3
-_EFFORT = 2000
+_EFFORT = 2400
 
 
 class Prover(Analyst):
@@ -64,10 +69,24 @@ class Prover(Analyst):
         fact, lemma = self.context.fact(goal), self._by_one_reduction(goal)
         sides = fact.small, fact.op, fact.big
         lemma = lemma or self._with_signs(goal, _ROUNDS_OF_SIGNS, last_resort=False)
+        lemma = lemma or self._by_induction(goal)
         for depth in range(2, DEPTH + 1):
             lemma = lemma or self._reduce(*sides, depth)
         with effort.allowing(_EFFORT, afresh=True):
             return lemma or self._with_signs(goal, 1, last_resort=True)
+
+    def _by_induction(self, goal: Relation) -> Lemma | None:
+        """For plain sums inside a function, as in log(1 + sum(x)) <= sum(log(1 + x))."""
+        context, gap = self.context, self.context.fact(goal).gap
+        inside = all_atoms(x for a in gap.atoms() if not isinstance(a, Reduced) for x in a.parts)
+        has_totals = any(x.bound for h in context.hypotheses for x in h.walk())
+        if has_totals or has_positions(context.statement) or context.expectations or gap.varies:
+            return None
+        if LENGTH in inside or not any(is_reduced(atom, "sum") for atom in inside):
+            return None
+        with suppress(CertificateError, InputError), effort.allowing(_EFFORT // 3, afresh=True):
+            return by_induction(self.knowledge, goal, NumberProver(by_boards).prove)
+        return None
 
     def _by_positions(self, goal: Relation) -> Lemma | None:
         def otherwise(knowledge: Knowledge, goal: Relation) -> Lemma | None:
@@ -99,21 +118,29 @@ class Prover(Analyst):
 
         def of_numbers(knowledge: Knowledge, goal: Relation) -> Lemma | None:
             fact = knowledge.context.fact(goal)
-            return NumberProver(by_boards).prove(knowledge, fact.small, fact.op, fact.big)
+            with effort.allowing(_EFFORT // 3, afresh=True):
+                return NumberProver(by_boards).prove(knowledge, fact.small, fact.op, fact.big)
 
         return Methods(on_part, plainly, of_numbers)
 
     def _by_parts(self, goal: Relation) -> Lemma | None:
-        """Over all pairs, or with an extreme entry apart."""
+        """With weights as probabilities, over all pairs, or with an extreme entry apart."""
         is_named = names_an_extreme(self.knowledge, goal)
         for method, inside in (
+            (as_expectations, Prover._by_all_methods),
             (with_two_entries, Prover._entry_by_entry),
             (without_extremes, Prover._by_all_methods if is_named else Prover._entry_by_entry),
         ):
             with suppress(CertificateError, InputError):
                 if lemma := method(self.knowledge, goal, self._methods(inside)):
                     return lemma
-        return None
+        fact = self.context.fact(goal)
+        return self._apply([isolate_root], fact.small, fact.op, fact.big, self._over_pairs)
+
+    def _over_pairs(self, small: Poly, op: str, big: Poly) -> Lemma | None:
+        goal = Relation(self.knowledge.spell(small), op, self.knowledge.spell(big))
+        lemma = with_two_entries(self.knowledge, goal, self._methods(Prover._entry_by_entry))
+        return lemma and restated(lemma, small, big)
 
     def _with_signs(self, goal: Relation, rounds: int, last_resort: bool) -> Lemma | None:
         """Prove the signs of the goal's brackets first, and then those that a tactic missed."""
@@ -121,6 +148,7 @@ class Prover(Analyst):
 
         def within(knowledge: Knowledge, goal: Relation) -> Lemma | None:
             inner, fact = self._knowing(knowledge), knowledge.context.fact(goal)
+            inner.study(fact.small, fact.big)
             lemma = None if last_resort else inner.directly(fact.small, fact.op, fact.big)
             return lemma or inner._with_signs(goal, rounds - 1, last_resort)
 

@@ -7,7 +7,7 @@ from math import lcm
 from flint import fmpq, fmpq_mpoly_ctx
 
 from prover.kernel.algebra import ONE, ZERO, Poly, quotient, term, total
-from prover.kernel.atoms import Applied, Atom, Bracket
+from prover.kernel.atoms import Applied, Atom, Bracket, is_applied
 from prover.kernel.context import Context
 from prover.kernel.meaning import sign_part
 from prover.kernel.ratios import fixed, fraction, is_fixed
@@ -28,7 +28,7 @@ def by_factoring(
         return by_adding(small, op, big) if op == "<=" else None
     if not (factors := factors_of(context, numerator)):
         return None
-    pieces = [context.group(factor) for factor, times in factors for _ in range(times)]
+    pieces = [context.group(factor) for factor in _keeping_exponentials(factors)]
     whole = context.product([*pieces, quotient(ONE, divisor)])
     if not (single := context.group(whole)):
         return None
@@ -60,6 +60,19 @@ def by_factoring(
     )
     lemma = by_adding(small, op, big, [(product, ONE)])
     return lemma if confirmed(context, product) and confirmed(context, lemma) else None
+
+
+def _keeping_exponentials(factors: list[tuple[Poly, int]]) -> list[Poly]:
+    """Each factor, as often as it counts. A single bracket is not multiplied by exponentials.
+
+    The derivatives of 1 + u - exp(-u) get simpler, and those of (1 + u)*exp(u) - 1 do not.
+    """
+    content, *others = [factor for factor, times in factors for _ in range(times)]
+    if len(brackets := [x for x in others if len(x) > 1]) != 1:
+        return [content, *others]
+    growth = term(Fraction(1), [x for x in content.single()[0].items() if is_applied(x[0], "exp")])
+    singles = (x for x in others if len(x) == 1)
+    return [content * quotient(ONE, growth), *singles, brackets[0] * growth]
 
 
 def _is_divisor(single: Poly) -> bool:

@@ -89,7 +89,7 @@ class Knowledge:
         """In a subproof, ``given`` takes the place of the statement's hypotheses."""
         given = context.statement.hypotheses if given is None else given
         self.context, self.spell = context, Speller(context)
-        self.sum_kind: Reduction = "E" if context.expectations else "sum"
+        self.sum_kind: Reduction = context.sum_kind
         facts = [context.fact(hypothesis) for hypothesis in given]
         self.hypotheses = [
             Lemma(fact.small, fact.op, fact.big, "hypothesis", written=fact.written, number=number)

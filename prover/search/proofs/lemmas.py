@@ -41,7 +41,10 @@ class Lemma:
 
 
 # These rules look only at the larger side less the smaller.
-_BY_THE_GAP = ("linear", "log", "substitute", "z3", "derivative", "remainder", "entry", "part")
+_BY_THE_GAP = (
+    *("linear", "log", "substitute", "z3", "derivative", "remainder"),
+    *("entry", "part", "weighted"),
+)
 Powers = Sequence[tuple[Lemma, Exponent]]
 
 

@@ -10,7 +10,7 @@ from prover.errors import CertificateError, InputError, TooLargeError
 from prover.kernel.algebra import (
     Poly,
 )
-from prover.kernel.context import UnknownSignError
+from prover.kernel.inference import UnknownSignError
 from prover.kernel.statement import Relation
 from prover.kernel.steps import is_evident
 from prover.search.proofs import brackets
@@ -108,6 +108,10 @@ class Reducer:
         def by_arrows(small: Poly, op: str, big: Poly) -> Lemma | None:
             if self._is_evident(big - small, op):
                 return by_adding(small, op, big)
+            if given := from_one_hypothesis(
+                self.knowledge, self.knowledge.expanded(big - small), op
+            ):
+                return restated(given, small, big)
             with suppress(CertificateError, InputError, ZeroDivisionError):
                 if lemma := play_arrows(self.knowledge, big - small, op, thorough=thorough):
                     return restated(lemma, small, big)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from prover.kernel.context import Context
-from prover.kernel.derivation import case_context
+from prover.kernel.rules.cases import case_context
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, Subproof
 from prover.search.proofs.knowledge import Knowledge

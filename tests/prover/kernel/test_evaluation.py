@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from certifying import POSITIVE, ZEROS, family, label, refutation
+from certifying import POSITIVE, ZEROS, family, refutation
 from flint import arb
 
 from prover import CertificateError, InputError, check
@@ -117,17 +117,6 @@ def test_exact_values_and_balls_agree_with_the_value_on_paper(term, value):
         with precision(200):
             ((left, right),) = Enclosure(statement, instance).sides(statement.claim[0])
             assert abs(left - right) < 1e-50
-
-
-@pytest.mark.parametrize("certificate", ACCEPTED, ids=label)
-def test_a_counterexample_is_accepted(certificate):
-    assert check(certificate).verdict == "refuted"
-
-
-@pytest.mark.parametrize(("certificate", "reason"), REJECTED, ids=label)
-def test_a_counterexample_is_rejected_for_its_own_fault(certificate, reason):
-    with pytest.raises(CertificateError, match=reason):
-        check(certificate)
 
 
 def test_a_fault_in_exact_arithmetic_does_not_get_past_the_balls(monkeypatch):

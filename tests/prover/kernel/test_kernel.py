@@ -8,9 +8,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from certifying import POSITIVE, REAL, ZEROS, family, for_all, label, proof, refutation
+from certifying import POSITIVE, REAL, ZEROS, family, for_all, proof, refutation
 
-from prover import CertificateError, check
+from prover import CertificateError
 from prover.errors import TooLargeError
 from prover.kernel.algebra import ONE, alone, constant, term
 from prover.kernel.atoms import Bracket
@@ -256,17 +256,7 @@ TOO_LARGE = [
 ]
 
 
-@pytest.mark.parametrize("certificate", ACCEPTED, ids=label)
-def test_a_sound_certificate_is_accepted(certificate):
-    assert check(certificate).verdict == certificate["verdict"]
-
-
-@pytest.mark.parametrize(
-    ("certificate", "reason"), FALSE_PROOFS + FALSE_REFUTATIONS + TOO_LARGE, ids=label
-)
-def test_a_certificate_is_rejected_for_its_own_fault(certificate, reason):
-    with pytest.raises(CertificateError, match=reason):
-        check(certificate)
+REJECTED = FALSE_PROOFS + FALSE_REFUTATIONS + TOO_LARGE
 
 
 def test_what_json_cannot_say_is_rejected_too():

@@ -1,11 +1,10 @@
 """Partial sums, induction, rotations and order: a false step for each check."""
 
 import pytest
-from certifying import POSITIVE, REAL, ZEROS, by, label, part, proof
+from certifying import POSITIVE, REAL, ZEROS, by, part, proof
 from mpmath import mpf
 from oracle import Point
 
-from prover import CertificateError, check
 from prover.kernel.context import Context
 from prover.language.printing import show
 from prover.language.reading import read_statement
@@ -159,14 +158,3 @@ REJECTED = [
     (by("order", "x[1] < x", RISING, weights="1"), OTHER),
     (by("order", "x[1] <= x", RISING), "one power"),
 ]
-
-
-@pytest.mark.parametrize("certificate", ACCEPTED, ids=label)
-def test_a_sound_step_is_accepted(certificate):
-    assert check(certificate).verdict == "proved"
-
-
-@pytest.mark.parametrize(("certificate", "reason"), REJECTED, ids=label)
-def test_a_step_is_rejected_for_its_own_fault(certificate, reason):
-    with pytest.raises(CertificateError, match=reason):
-        check(certificate)

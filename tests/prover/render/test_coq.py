@@ -69,6 +69,8 @@ norm(x + y, 7/3) <= norm(x, 7/3) + norm(y, 7/3) ;; x real ;; y real
 norm(x + y, inf) <= norm(x, inf) + norm(y, inf) ;; x real ;; y real
 max(x) <= mean(x) + sqrt(n - 1)*sqrt(mean((x - mean(x))^2)) ;; x real
 sum(a/(sum(a) - a)) >= n/(n - 1) ;; n >= 2
+max(x) < sum(x) ;; n >= 2
+max(x) - 1 <= sum(x) - n ;; x >= 1
 kl(p, q) >= 0
 0 <= entropy(p) <= log(n)
 prod(x) <= mean(x)^n ;; x >= 0

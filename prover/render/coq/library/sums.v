@@ -43,6 +43,18 @@ Proof.
   destruct k; try discriminate; simpl in *; lra.
 Qed.
 
+Lemma sum_exceeds {n i} f : (i < n)%nat -> holds Strict (INR n - 1) ->
+  (forall j, (j < n)%nat -> holds Strict (f j)) -> holds Strict (sum n f - f i).
+Proof.
+  intros I N P; destruct n as [| [| m]]; [lia | simpl in N; lra |].
+  assert (W : forall j, (j < S m)%nat -> holds Weak (f j)) by (intros; apply Rlt_le, P; lia).
+  assert (A : holds Strict (sum (S m) f)) by (apply sum_holds; auto with arith).
+  assert (B : holds Strict (f (S m))) by auto.
+  destruct (Nat.eq_dec i (S m)) as [-> | D]; [simpl in *; lra |].
+  assert (C : holds Weak (sum (S m) f - f i)) by (apply sum_member; [lia | auto]).
+  simpl in *; lra.
+Qed.
+
 Lemma sum_compared k {n} f g : (0 < n)%nat -> implies k Weak = true ->
   (forall i, (i < n)%nat -> holds k (g i - f i)) -> holds k (sum n g - sum n f).
 Proof.

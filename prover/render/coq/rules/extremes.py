@@ -96,6 +96,19 @@ def member(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
     return sure(scope.deduced(scope.gap(step.claim), Kind.Weak, []))
 
 
+def summand(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
+    kind, (sign, *others) = Kind.of_gap(step.claim), map(scope.read, premises)
+    entries, signs = of_entry(sign.value.text), at_each(sign.weakened(kind).proof)
+    if kind is Kind.Weak:
+        proof = call("sum_member", entries, "Hi", signs)
+    else:
+        more = scope.value(difference(Var(scope.context.statement.length), FIRST))
+        several = sure(scope.deduced(more, kind, others[:1]))
+        proof = call("sum_exceeds", entries, "Hi", several.proof, signs)
+    rest = scope.minus(scope.total("sum", sign.value), sign.value)
+    return claimed(scope, step, Known(rest, kind, proof))
+
+
 def _options_to(scope: Scope, extreme: Apply, option: Term) -> Iterator[Known]:
     """Coq's extremes are of two. These are the gaps on the way from one to its option."""
     pair = unfolded(extreme, scope.context.statement)

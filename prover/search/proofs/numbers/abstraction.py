@@ -8,7 +8,7 @@ from math import lcm
 from prover.errors import CertificateError
 from prover.kernel.algebra import Poly, alone
 from prover.kernel.atoms import Reduced
-from prover.kernel.derivation import lemma_context
+from prover.kernel.rules.lemmas import lemma_context
 from prover.kernel.statement import Domain, Relation
 from prover.kernel.steps import Subproof
 from prover.kernel.terms import Aggregate, Call, Entry, Index, Mul, Pow, Term, Var

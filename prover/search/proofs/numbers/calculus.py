@@ -70,16 +70,43 @@ def at_peaks(
                     yield Relation(name, "<=", written), Relation(name, ">", written)
 
 
+def at_poles(
+    knowledge: Knowledge, sample: Sample, gap: Poly
+) -> Iterator[tuple[Relation, Relation]]:
+    """Splits where a divisor changes its sign, so that it can be cleared on each side."""
+    context = knowledge.context
+    for atom in {a.of or a: None for monomial in gap for a, e in monomial.items() if e < 0}:
+        divisor = context.expand(context.signed(atom))
+        if len(sample.signs(divisor)) == 2:
+            for x in (a for a in all_atoms([divisor]) if isinstance(a, Symbol)):
+                for point in map(knowledge.spell, _crossings(context, divisor, x)):
+                    yield Relation(Var(x.name), "<=", point), Relation(Var(x.name), ">", point)
+
+
+def _crossings(context: Context, poly: Poly, x: Symbol) -> Iterator[Poly]:
+    """Those of 0, 1 and the other numbers at which it is 0, as a function of x."""
+    others = (context.signed(a) for a in all_atoms([poly]) if isinstance(a, Symbol) and a != x)
+    for point in (ZERO, ONE, *others):
+        with suppress(*_FAILURES):
+            if not context.cleared(rewritten(context, poly, {x: point})):
+                yield point
+
+
 def _divisors(knowledge: Knowledge, gap: Poly, x: Symbol) -> Iterator[Poly]:
-    """1, and first what multiplies a logarithm, since the derivative is then rid of that."""
-    context, opened = knowledge.context, knowledge.expanded(gap)
+    """1, and first what multiplies the logarithms, since the derivative is then rid of them.
+
+    If they have different factors, dividing by one only makes the others worse.
+    """
+    context, opened, factors = knowledge.context, knowledge.expanded(gap), set[Poly]()
     for atom in opened.atoms():
         if is_applied(atom, "log", "arctan") and x in all_parts([atom]):
             terms = (t for t in opened.terms() if t.single()[0].get(atom) == 1)
             factor = magnitude(context.group(total(without(context, t, atom) for t in terms)))
-            if x in all_atoms([factor]) and all(map(context.known_sign, factor.atoms())):
-                if context.is_positive(factor):
-                    yield factor
+            factors.update(Poly({monomial: Fraction(1)}) for monomial in factor)
+    for factor in factors if len(factors) == 1 else ():
+        if x in all_atoms([factor]) and all(map(context.known_sign, factor.atoms())):
+            if context.is_positive(factor):
+                yield factor
     yield ONE
 
 

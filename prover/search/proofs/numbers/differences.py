@@ -9,7 +9,7 @@ from itertools import permutations
 from prover.kernel.algebra import ONE, Monomial, Poly, alone
 from prover.kernel.atoms import Bracket, Symbol, is_applied
 from prover.kernel.context import Context
-from prover.kernel.derivation import lemma_context
+from prover.kernel.rules.lemmas import lemma_context
 from prover.kernel.statement import Domain, Relation
 from prover.kernel.steps import Subproof, is_evident
 from prover.kernel.terms import Term, Var, substituted

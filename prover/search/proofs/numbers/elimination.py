@@ -1,12 +1,26 @@
-"""Take a number out of a claim, by the bound that an assumption gives it."""
+"""Take a number out of a claim: by a bound on it, by a product that it is in, or by an identity."""
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import combinations
 
 from prover.kernel.algebra import ONE, Poly, quotient, term, total
-from prover.kernel.atoms import Symbol, is_applied
+from prover.kernel.atoms import Opaque, Symbol, is_applied
+from prover.kernel.rules.substitution import rewritten
+from prover.kernel.statement import Relation
+from prover.kernel.terms import Term, substituted
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import Lemma, by_adding, confirmed, sides_of, unless_plain, without
+from prover.search.proofs.lemmas import (
+    Lemma,
+    by_adding,
+    confirmed,
+    in_the_words_of,
+    sides_of,
+    unless_plain,
+    without,
+)
+from prover.search.proofs.numbers.abstraction import as_one_number, by_lemma
+from prover.search.proofs.subproofs import Within
 
 
 def by_elimination(
@@ -29,6 +43,36 @@ def by_elimination(
                         if confirmed(context, whole := by_adding(small, op, big, parts)):
                             return whole
     return None
+
+
+def by_one_product(knowledge: Knowledge, gap: Poly, op: str, within: Within) -> Lemma | None:
+    """``0 op gap`` with one number for t*x, if t and x stand in it only as that product."""
+    context, spell, gap = knowledge.context, knowledge.spell, knowledge.expanded(gap)
+    names = [atom for atom in all_atoms([gap]) if isinstance(atom, Symbol)]
+    for t, x in combinations(names, 2):
+        if not _only_as_product(gap, t, x):
+            continue
+        both = as_one_number(spell(context.signed(t) * context.signed(x)))
+
+        def merged(
+            poly: Poly, op: str, t: Symbol = t, x: Symbol = x, both: Term = both
+        ) -> Relation:
+            sides = sides_of(rewritten(context, poly, {t: ONE}))
+            small, big = (substituted(spell(side), {x.name: both}) for side in sides)
+            return Relation(small, op, big)
+
+        usable = (h for h in knowledge.hypotheses if _only_as_product(h.gap, t, x) and h.op != "==")
+        facts = [in_the_words_of(context, h, merged(h.gap, h.op)) for h in usable]
+        if lemma := by_lemma(knowledge, merged(gap, op), facts, within):
+            return lemma
+    return None
+
+
+def _only_as_product(poly: Poly, t: Symbol, x: Symbol) -> bool:
+    atoms = all_atoms([poly])
+    monomials = [m for part in (poly, *(p for atom in atoms for p in atom.parts)) for m in part]
+    is_open = not any(isinstance(atom, Opaque) for atom in atoms)
+    return is_open and all(m.get(t) == m.get(x) for m in monomials)
 
 
 def without_cosines(

@@ -4,26 +4,42 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 from prover import clock
 from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone
-from prover.kernel.atoms import Applied, Bracket, Declared, Opaque, Reduced, Symbol, is_applied
+from prover.kernel.atoms import (
+    Applied,
+    Bracket,
+    Declared,
+    Opaque,
+    Reduced,
+    Symbol,
+    all_parts,
+    is_applied,
+)
+from prover.kernel.functions import INDICATORS
 from prover.kernel.rules.calculus import is_linear
 from prover.kernel.statement import Relation
 from prover.kernel.steps import is_evident
-from prover.kernel.terms import Term
+from prover.kernel.terms import Apply, Term
 from prover.search import effort
+from prover.search.proofs.entries import within_sums
 from prover.search.proofs.factoring import by_factoring, simplified
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import Lemma, by_adding, claim_of, restated, sides_of
 from prover.search.proofs.numbers import splitting
 from prover.search.proofs.numbers.abstraction import by_lemma
 from prover.search.proofs.numbers.boxes import by_intervals
-from prover.search.proofs.numbers.calculus import at_peaks, by_derivative, transcendental_in
+from prover.search.proofs.numbers.calculus import (
+    at_peaks,
+    at_poles,
+    by_derivative,
+    transcendental_in,
+)
 from prover.search.proofs.numbers.differences import by_tangent, by_tangents_at_one
-from prover.search.proofs.numbers.elimination import by_elimination, without_cosines
+from prover.search.proofs.numbers.elimination import by_elimination, by_one_product, without_cosines
 from prover.search.proofs.numbers.sampling import Sample
 from prover.search.proofs.numbers.textbook import by_textbook_bound
 from prover.search.proofs.numbers.zeros import between_zeros, by_zeros, curves_of
@@ -35,8 +51,9 @@ from prover.search.proofs.tactics.logarithms import exponentiate, take_logarithm
 _DERIVATIVES = 4
 # So many may be used in a row, and each costs a derivative.
 _TEXTBOOK_BOUNDS = 2
-_EFFORT_A_GOAL = 12
+_EFFORT_A_LEMMA, _EFFORT_A_GOAL, _EFFORT_A_TERM = 1200, 8, 1
 _MOST_NUMBERS = 8
+_CORNERS = ("abs", "greatest", "least", *INDICATORS)
 
 # It proves ``0 op gap`` by the boards, if they can.
 Boards = Callable[[Knowledge, Poly, str], Lemma | None]
@@ -64,6 +81,7 @@ class NumberProver:
                 statement.sequences
                 or statement.is_positional
                 or any(isinstance(a, Reduced | Opaque | Declared) and a != LENGTH for a in atoms)
+                or LENGTH in all_parts(a for a in atoms if isinstance(a, Applied))
             ):
                 lemma = self.in_a_lemma(knowledge, goal)
             else:
@@ -75,7 +93,8 @@ class NumberProver:
 
     def in_a_lemma(self, knowledge: Knowledge, goal: Relation) -> Lemma | None:
         """For a goal that is about numbers already."""
-        return self._goal(knowledge, goal, _DERIVATIVES)
+        with effort.at_most(_EFFORT_A_LEMMA):
+            return self._goal(knowledge, goal, _DERIVATIVES)
 
     def _goal(self, knowledge: Knowledge, goal: Relation, derivatives: int) -> Lemma | None:
         fact = knowledge.context.fact(goal)
@@ -98,7 +117,9 @@ class NumberProver:
             self._samples[knowledge] = Sample(knowledge)
         sample = self._samples[knowledge]
         too_many = sum(isinstance(a, Symbol) for a in all_atoms([gap])) > _MOST_NUMBERS
-        if too_many or -1 in sample.signs(gap) or not effort.affords(_EFFORT_A_GOAL):
+        if too_many or -1 in sample.signs(gap):
+            return None
+        if not effort.affords(_EFFORT_A_GOAL + _EFFORT_A_TERM * len(knowledge.expanded(gap))):
             return None
 
         goal = words or _written(knowledge, gap, op)
@@ -120,7 +141,9 @@ class NumberProver:
                 knowledge, goal, conditions, lambda inner, x: self._goal(inner, x, derivatives)
             )
 
-        lemma = from_one_hypothesis(knowledge, gap, op) or _as_log_rises(knowledge, gap, op)
+        lemma = from_one_hypothesis(knowledge, gap, op) or _as_log_rises(
+            knowledge, gap, op, self._boards
+        )
         if lemma is None and derivatives == _DERIVATIVES:
             # With one derivative less, the tangent's own proof does not lead here again.
             within = partial(self._goal, derivatives=derivatives - 1)
@@ -133,6 +156,9 @@ class NumberProver:
             transcendental_in(gap) or any(isinstance(a, Opaque) for a in all_atoms([gap]))
         ):
             lemma = without_cosines(knowledge, gap, op, sign_of)
+            lemma = lemma or by_one_product(
+                knowledge, gap, op, partial(self._goal, derivatives=derivatives)
+            )
             if lemma := lemma or self._by_logarithms(knowledge, gap, op, derivatives):
                 return lemma
             if derivatives > _DERIVATIVES - _TEXTBOOK_BOUNDS:
@@ -141,10 +167,12 @@ class NumberProver:
                 if lemma := by_textbook_bound(knowledge, sample, gap, op, further, plainly):
                     return lemma
             zeros = splitting.at_zeros(knowledge, gap, everywhere=any(map(_is_steep, gap.terms())))
-            splits = chain(zeros, splitting.at_corners(knowledge, gap))
+            splits = chain(
+                zeros, splitting.at_corners(knowledge, gap), at_poles(knowledge, sample, gap)
+            )
             if conditions := next(filter(is_new, splits), None):
                 return in_cases(iter([conditions]))
-            lemma = self._by_calculus(knowledge, goal, derivatives)
+            lemma = self._by_calculus(knowledge, gap, op, goal, derivatives)
             lemma = lemma or by_elimination(knowledge, gap, op, sign_of)
             if lemma is None and _has_facts(knowledge, gap):
                 lemma = by_squares(knowledge, gap, op, self._boards)
@@ -178,18 +206,17 @@ class NumberProver:
             return self._gap(knowledge, big - small, op, derivatives) if is_simpler else None
 
         if len(steep) == 1:
-            gap = steep[0] + simplified(knowledge.context, gap - steep[0])
+            rest = simplified(knowledge.context, gap - steep[0])
+            # Reading it again lets the kernel learn the signs of its new brackets.
+            gap = steep[0] + knowledge.context.value(knowledge.spell(rest))
         multiples = take_logarithms(knowledge, gap, op, prove) if len(gap) == 2 else []
         return multiples[0][0] if multiples else None
 
-    def _by_calculus(self, knowledge: Knowledge, goal: Relation, derivatives: int) -> Lemma | None:
+    def _by_calculus(
+        self, knowledge: Knowledge, gap: Poly, op: str, goal: Relation, derivatives: int
+    ) -> Lemma | None:
         """The derivative rule needs a lemma whose assumptions are linear in the variable."""
-        context, op, gap = (
-            knowledge.context,
-            knowledge.context.fact(goal).op,
-            knowledge.context.fact(goal).gap,
-        )
-        moving = [x.name for x in transcendental_in(gap)]
+        context, moving = knowledge.context, [x.name for x in transcendental_in(gap)]
 
         def prove(inner: Knowledge, gap: Poly, op: str) -> Lemma | None:
             return self._gap(inner, gap, op, derivatives - 1)
@@ -210,12 +237,11 @@ class NumberProver:
             return None
         if not context.statement.claim and all(_is_linear(h, moving) for h in context.hypotheses):
             return by_either_rule(knowledge, self._samples[knowledge], gap)
-        facts = [
-            x
-            for x in facts_about(knowledge, gap)
-            if _is_linear(claim_of(knowledge.spell, x), moving)
-        ]
-        return by_lemma(knowledge, goal, facts, within)
+        facts = list(_linear_facts(knowledge, gap, moving))
+        # The lemma may not know the signs that opened the goal's corners.
+        has_corners = any(isinstance(x, Apply) and x.function in _CORNERS for x in goal.walk())
+        plain = _written(knowledge, gap, op) if has_corners else goal
+        return by_lemma(knowledge, plain, facts, within)
 
 
 def facts_about(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
@@ -223,6 +249,7 @@ def facts_about(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
     context, atoms = knowledge.context, all_atoms([gap])
     facts = basic_facts(knowledge, atoms)
     yield from facts
+    yield from within_sums(knowledge, atoms) if gap.varies else ()
     for atom in (a for a in atoms if isinstance(a, Bracket | Symbol) and a.signed):
         inside = atom.parts[0] if isinstance(atom, Bracket) else context.signed(atom)
         op = "<" if context.nonzero(atom) else "<="
@@ -246,6 +273,14 @@ def _has_facts(knowledge: Knowledge, gap: Poly) -> bool:
     return any(atom in assumed or knowledge.members(atom) for atom in functions)
 
 
+def _linear_facts(knowledge: Knowledge, gap: Poly, names: list[str]) -> Iterator[Lemma]:
+    """Those that are linear in the names, as written or without an idle abs or the like."""
+    for fact in facts_about(knowledge, gap):
+        forms = [fact]
+        forms += [by_adding(fact.small, fact.op, fact.big, [(fact, ONE)])] if fact.number else []
+        yield from islice((x for x in forms if _is_linear(claim_of(knowledge.spell, x), names)), 1)
+
+
 def _is_linear(relation: Relation, names: list[str]) -> bool:
     sides_are = all(is_linear(side, name) for side in relation.sides for name in names)
     return sides_are and relation.op not in ("==", "!=")
@@ -261,13 +296,17 @@ def _evident(gap: Poly, op: str) -> Lemma:
     return by_adding(small, op, big)
 
 
-def _as_log_rises(knowledge: Knowledge, gap: Poly, op: str) -> Lemma | None:
+def _as_log_rises(knowledge: Knowledge, gap: Poly, op: str, boards: Boards) -> Lemma | None:
     def by_hypothesis(small: Poly, op: str, big: Poly) -> Lemma | None:
         lemma = from_one_hypothesis(knowledge, big - small, op)
+        lemma = lemma or (boards(knowledge, big - small, op) if knowledge.hypotheses else None)
         return lemma and restated(lemma, small, big)
 
     with suppress(CertificateError, InputError):
-        if len(gap) == 2 and (multiples := exponentiate(knowledge, gap, op, by_hypothesis)):
+        are_logs = all(any(is_applied(atom, "log") for atom in monomial) for monomial in gap)
+        if (len(gap) == 2 or are_logs) and (
+            multiples := exponentiate(knowledge, gap, op, by_hypothesis)
+        ):
             small, big = sides_of(gap)
             return by_adding(small, op, big, multiples)
     return None

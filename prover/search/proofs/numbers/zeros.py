@@ -7,7 +7,7 @@ from itertools import combinations
 
 from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import ONE, Poly, constant, quotient
-from prover.kernel.atoms import Symbol
+from prover.kernel.atoms import Symbol, is_applied
 from prover.kernel.rules.calculus import differentiated
 from prover.kernel.rules.substitution import rewritten
 from prover.kernel.statement import Relation
@@ -118,9 +118,16 @@ class Curve:
 
     def suits_one_anchor(self) -> bool:
         """Whether the derivative rule would be as short: from a fixed zero, or in one step."""
+        if len(set(self.zeros)) > 1:
+            return False
+        if len(self.zeros) > 2:
+            # A quotient beside an exponential grows with each derivative, and this zero takes many.
+            is_cleared = self.multiple != ONE and not transcendental_in(self.multiple)
+            return not (
+                is_cleared and any(is_applied(a, "exp") for a in self._derivative(0).atoms())
+            )
         is_algebraic = self.x not in transcendental_in(self._derivative(1))
-        is_fixed = all(zero.constant for zero in self.zeros)
-        return len(set(self.zeros)) <= 1 and (is_fixed or is_algebraic)
+        return is_algebraic or all(zero.constant for zero in self.zeros)
 
     def inner_zeros(self) -> list[tuple[Var, Poly]]:
         """Those with x on either side, if there is another zero as well."""
@@ -146,6 +153,9 @@ class Curve:
             for ends in combinations(self.ends, count):
                 if 2 <= len(nodes := [*self.zeros, *ends]) <= _MOST_ZEROS:
                     yield nodes
+        # The second derivative may have a sign where a higher one has not.
+        if len(self.zeros) > 2 and len(set(self.zeros)) == 1:
+            yield self.zeros[:2]
 
     def _above(self, polynomial: Poly, op: str, nodes: Sequence[Poly], turn: Poly) -> Lemma | None:
         context, apart, function = self.context, list(dict.fromkeys(nodes)), self._derivative(0)

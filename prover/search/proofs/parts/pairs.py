@@ -52,7 +52,7 @@ def above_the_geometric_mean(knowledge: Knowledge, gap: Poly, methods: Methods) 
         if not set(logarithms.atoms()).isdisjoint(atoms):
             mean = context.exp(logarithms * term(Fraction(2), [(LENGTH, Fraction(-1))]))
             part, written = Restriction(knowledge, [ALL, BEFORE]), knowledge.spell(body)
-            u, v = (part.sequence(shifted(written, level), "positive") for level in (1, 0))
+            u, v = (part.sequence(shifted(written, level), "positive", "uvwyz") for level in (1, 0))
             square = part.scalar(knowledge.spell(mean))
             # The tangent of exp at the logarithm of that square, summed over the pairs.
             log_u, log_v, log_square = (build.apply("log", x) for x in (u, v, square))
@@ -83,7 +83,7 @@ class _Pairs:
                 member = Entry(part.name, Index(part.index.level + level))
                 if member not in self._entries:
                     domain = self.context.domain(self.context.value(Entry(part.name)))
-                    self._entries[member] = self.part.sequence(member, domain)
+                    self._entries[member] = self.part.sequence(member, domain, "uvwyz")
                 return self._entries[member]
             if part.free and isinstance(part, Entry | Index | Reduce):
                 raise CertificateError("it depends on the places of the pair")

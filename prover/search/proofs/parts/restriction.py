@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from prover.errors import CertificateError, InputError
 from prover.kernel import parts
 from prover.kernel.context import Context
-from prover.kernel.derivation import lemma_context, with_no_entries
+from prover.kernel.rules.lemmas import lemma_context
+from prover.kernel.rules.sequences import empty_case
 from prover.kernel.statement import Domain, Relation
 from prover.kernel.steps import Step, Subproof
 from prover.kernel.terms import FIRST, Entry, Range, Reduce, Term, Var
@@ -36,6 +37,8 @@ class Methods:
 class Restriction:
     """Fresh names for a part: the sums over ``ranges``, without the entries ``left_out``."""
 
+    _rule, _kind = "part", parts.Part
+
     def __init__(
         self, knowledge: Knowledge, ranges: Sequence[Range], left_out: Sequence[Term] = ()
     ) -> None:
@@ -58,12 +61,9 @@ class Restriction:
             self._scalars[value] = value.name if isinstance(value, Var) else self._fresh("cdstwr")
         return Var(self._scalars[value])
 
-    def sequence(self, value: Term, domain: Domain) -> Term:
-        """``value`` lies under the indices of the part."""
-        self._sequences[name := self._fresh("yzuvw" if len(self._ranges) == 1 else "uvwyz")] = (
-            self._over_part(value),
-            domain,
-        )
+    def sequence(self, value: Term, domain: Domain, letters: str = "yzuvw") -> Term:
+        """A name from the ``letters`` for ``value``, which lies under the indices of the part."""
+        self._sequences[name := self._fresh(letters)] = self._over_part(value), domain
         return Entry(name)
 
     def _over_part(self, body: Term) -> Term:
@@ -85,21 +85,19 @@ class Restriction:
         domains = {name: domain for name, (_, domain) in self._sequences.items()}
         blank = Subproof((), (Step("", claim),), fresh, domains, self.length.name)
         totals = (whole for whole, _ in self._sequences.values())
-        weights = self._over_part(FIRST), *self._scalars, *totals, *self._left_out
-        part = parts.Part(context, blank, weights)
-        shell = replace(stated(context, "part", part.put(claim)), weights=weights)
+        weights = self._count(), *self._scalars, *totals, *self._left_out
+        part = self._kind(context, blank, weights)
+        shell = replace(stated(context, self._rule, part.put(claim)), weights=weights)
         premises = dict(self._premises(part, methods))
-        assumed = list(premises)
-        sizes = (Relation(build.number(0), op, part.count) for op in ("<", "<="))
-        size = next(filter(None, (methods.plainly(self.knowledge, x) for x in sizes)), None)
+        assumed, size = list(premises), self._size(part, methods)
         whole = replace(blank, assume=tuple(assumed))
         inner = Context.of(parts.statement_of(context, whole, claim))
         if not (size and (main := _Found.of(inner, assumed, claim, methods.inside))):
             return None
         cited, empty = main.cited(), None
         closed = [x for x in assumed if not x.is_entrywise]
-        if size.op != "<":
-            emptied, goal = with_no_entries(whole)
+        if size.op == "<=":
+            emptied, goal = empty_case(whole)
             if not (
                 empty := _Found.of(lemma_context(fresh, emptied), emptied, goal, methods.of_numbers)
             ):
@@ -115,6 +113,14 @@ class Restriction:
             return replace(shell, premises=given, subproofs=tuple(subproofs))
 
         return with_fewest(context, assuming, assumed, cited)
+
+    def _count(self) -> Term:
+        return self._over_part(FIRST)
+
+    def _size(self, part: parts.Part, methods: Methods) -> Lemma | None:
+        """The rule's first premise: that the part has an entry, or else that it may have none."""
+        sizes = (Relation(build.number(0), op, part.count) for op in ("<", "<="))
+        return next(filter(None, (methods.plainly(self.knowledge, x) for x in sizes)), None)
 
     def _premises(self, part: parts.Part, methods: Methods) -> Iterable[tuple[Relation, Lemma]]:
         for relation, known in self._assumed.items():

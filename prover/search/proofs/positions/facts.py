@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, permutations
 
 from prover.errors import CertificateError
-from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone, magnitude
+from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone, magnitude, power_product, quotient
 from prover.kernel.atoms import Atom, Before, Opaque, Position, Symbol, is_reduced
 from prover.kernel.partial_sums import BEFORE
 from prover.kernel.ratios import fixed
@@ -68,17 +68,25 @@ def at_places(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
 
 
 def within_totals(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
-    """A partial sum is at most the whole or its series, and a mean lies between the extremes."""
-    if _has_squares(gap):
-        yield from _within_total(knowledge, INVERSE_SQUARES)
+    """A partial sum is at most the whole, and a mean lies between the extremes."""
     for atom in (a for a in _atoms(knowledge, gap) if isinstance(a.term, Reduce)):
         yield from _within_total(knowledge, atom.term)
 
 
-def _has_squares(gap: Poly) -> bool:
-    """Whether a sum has the weights 1/i^2, or i^2, which Cauchy-Schwarz may set against them."""
-    sums = (atom for atom in all_atoms([gap]) if is_reduced(atom, "sum"))
-    return any(whole.body.get(Position()) in (2, -2) for whole in sums)
+def partners(knowledge: Knowledge, gap: Poly) -> Iterator[Poly]:
+    """The sums of powers of i that Cauchy-Schwarz needs, between sum(i^a*x) and sum(i^b*x^2)."""
+    atoms = all_atoms([gap, *(h.gap for h in knowledge.hypotheses)])
+    bodies = [atom.parts[0] for atom in atoms if is_reduced(atom, "sum") and atom != LENGTH]
+    for first, second in permutations(bodies, 2):
+        ratio = quotient(first * first, second), power_product([(first * second, Fraction(1, 2))])
+        for body in (x for x in ratio if x.atoms() == [Position()]):
+            yield knowledge.context.over_entries("sum", body)
+
+
+def below_eulers_sum(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
+    """That the sum of 1/i^2, if it is in the gap, is below pi^2/6."""
+    if set(knowledge.context.value(INVERSE_SQUARES).atoms()) <= set(all_atoms([gap])):
+        yield from _within_total(knowledge, INVERSE_SQUARES)
 
 
 def _within_total(knowledge: Knowledge, before: Term) -> list[Lemma]:

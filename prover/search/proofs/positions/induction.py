@@ -6,10 +6,12 @@ from functools import partial
 
 from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import ONE, Poly
-from prover.kernel.context import Context, Fact
+from prover.kernel.context import Context
 from prover.kernel.definitions import meaning_of
-from prover.kernel.derivation import invariant_at, lemma_context
+from prover.kernel.inference import Fact
 from prover.kernel.partial_sums import BEFORE, later_index_outside
+from prover.kernel.rules.induction import invariant_at
+from prover.kernel.rules.lemmas import lemma_context
 from prover.kernel.statement import Domain, Relation
 from prover.kernel.steps import Subproof
 from prover.kernel.terms import (

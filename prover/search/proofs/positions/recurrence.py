@@ -9,11 +9,11 @@ from functools import partial
 from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import ONE, ZERO, Poly, total
 from prover.kernel.atoms import Before
-from prover.kernel.context import Fact
 from prover.kernel.definitions import meaning_of
-from prover.kernel.derivation import between_entries
+from prover.kernel.inference import Fact
 from prover.kernel.neighbours import following, wrapped
 from prover.kernel.partial_sums import BEFORE
+from prover.kernel.rules.induction import between_entries
 from prover.kernel.statement import Relation
 from prover.kernel.steps import is_evident
 from prover.kernel.terms import (

@@ -174,8 +174,9 @@ class PositionProver:
             with suppress(CertificateError, InputError):
                 found.extend(source(knowledge, gap))
         # Those facts may bring in further sums and entries.
-        in_sight = total(magnitude(x) for x in (gap, *(fact.gap for fact in found)))
-        for source in (self._closed_forms, facts.at_places):
+        polys = [gap, *(fact.gap for fact in found), *facts.partners(knowledge, gap)]
+        in_sight = total(map(magnitude, polys))
+        for source in (self._closed_forms, facts.at_places, facts.below_eulers_sum):
             with suppress(CertificateError, InputError):
                 found.extend(source(knowledge, in_sight))
         sound = [x for x in found if x.gap and confirmed(knowledge.context, x)]

@@ -8,10 +8,10 @@ from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import LENGTH, ONE, Poly, alone, quotient, term, total
 from prover.kernel.atoms import Before, Position, is_applied, is_reduced
 from prover.kernel.context import Context
-from prover.kernel.derivation import between_entries
 from prover.kernel.neighbours import wrapped
 from prover.kernel.partial_sums import BEFORE
 from prover.kernel.ratios import fixed
+from prover.kernel.rules.induction import between_entries
 from prover.kernel.rules.substitution import rewritten
 from prover.kernel.statement import Relation
 from prover.kernel.terms import FIRST, PREVIOUS, Entry, Index, Range, Reduce, Var, at_index

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
+from functools import partial
+from itertools import combinations, product
 
 from prover.errors import CertificateError
-from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone, power_product, term
+from prover.kernel.algebra import ONE, ZERO, Poly, alone, power_product, term
 from prover.kernel.atoms import Atom, Symbol, is_applied, is_reduced
 from prover.kernel.context import Context
 from prover.kernel.functions import INDICATORS
@@ -15,33 +16,12 @@ from prover.kernel.rules.means import cauchy_schwarz_claim
 from prover.kernel.terms import Defined, Reduce, Term, with_args
 from prover.language import build
 from prover.search.proofs.derivation import over_all_entries
+from prover.search.proofs.entries import bounds, within_its_sum
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import Lemma, by_adding, sides_of, stated
+from prover.search.proofs.lemmas import Lemma, by_adding, stated
 from prover.search.proofs.numbers.splitting import has_corner
 
 _MOST_SUMMANDS = 12
-
-
-def at_each_entry(knowledge: Knowledge, atoms: list[Atom]) -> Iterator[Lemma]:
-    """How an entry compares with a maximum, with its own sum, and with a total that is fixed."""
-    for atom in atoms:
-        yield from knowledge.members(atom)
-        if atom == LENGTH:
-            yield by_adding(ONE, "<=", alone(LENGTH))
-        elif is_reduced(atom, "sum") and not atom.signed:
-            yield knowledge.entry_of_sum(atom).lemma
-    for given in (x for x in knowledge.hypotheses if not x.gap.varies):
-        for turn in (ONE, -ONE) if given.op == "==" else (ONE,):
-            small, big = sides_of(given.gap * turn)
-            whole = next(iter(small.atoms()), LENGTH)
-            if (
-                small == alone(whole)
-                and is_reduced(whole, "sum")
-                and whole != LENGTH
-                and not whole.signed
-            ):
-                member = knowledge.entry_of_sum(whole).lemma
-                yield by_adding(member.small, "<=", big, [(member, ONE), (given, turn)])
 
 
 def of_corners(knowledge: Knowledge, polys: list[Poly]) -> Iterator[Lemma]:
@@ -62,6 +42,8 @@ def of_totals(knowledge: Knowledge, gap: Poly, summands: set[Poly]) -> Iterator[
             yield by_adding(ZERO, "<=", alone(atom))
     if len(summands) > _MOST_SUMMANDS:
         return
+    yield from _squared_slacks(knowledge, atoms, summands) if kind == "sum" else ()
+    yield from _under_slacks(knowledge, atoms, summands)
     ordered = sorted(summands, key=Poly.order)
     roots = [root for summand in ordered for root in _square_roots(context, summand)]
     for mark in (
@@ -77,11 +59,52 @@ def of_totals(knowledge: Knowledge, gap: Poly, summands: set[Poly]) -> Iterator[
         for place in places:
             with suppress(CertificateError):
                 yield _cauchy_schwarz(knowledge, spell(u), spell(v), place)
+    for triple in combinations(roots, 3):
+        if all(pair in pairs for pair in combinations(triple, 2)) and not any(
+            u.constant for u in triple
+        ):
+            yield _gram_determinant(knowledge, *triple)
     centred = [u for pair in pairs if ONE in pair for u in pair if u != ONE]
     for u, v in (pair for pair in pairs if pair[0] in centred and pair[1] in centred):
         mean = Reduce("E", spell(u)) if kind == "E" else Defined("mean", (spell(u),))
         other = with_args(mean, [spell(v)])
         yield _cauchy_schwarz(knowledge, build.minus(spell(u), mean), build.minus(spell(v), other))
+
+
+def _squared_slacks(
+    knowledge: Knowledge, atoms: list[Atom], summands: set[Poly]
+) -> Iterator[Lemma]:
+    """sum(g^2) <= sum(g)^2, for the slack g >= 0 of a bound on each entry."""
+    context = knowledge.context
+    for bound in bounds(knowledge, atoms):
+        squares = context.expand(context.over_entries("sum", bound.gap * bound.gap))
+        if all(a.parts[0] in summands for a in squares.atoms() if is_reduced(a, "sum")):
+            within = within_its_sum(knowledge, bound)
+            value = context.product([bound.gap, within.gap])
+            each = Lemma(ZERO, "<=", value, "multiply", (bound, within), (ONE,))
+            yield over_all_entries(context, "sum", each)
+
+
+def _under_slacks(knowledge: Knowledge, atoms: list[Atom], summands: set[Poly]) -> Iterator[Lemma]:
+    """sum(g*x)^2 <= sum(g) * sum(g*x^2), for the slack g >= 0 of a bound on each entry."""
+    context = knowledge.context
+    for bound, x in product(bounds(knowledge, atoms), (x for x in summands if x.varies)):
+        g, weights = bound.gap, (bound.gap * x, bound.gap, bound.gap * x * x)
+        u, *others = (context.expand(context.over_entries(knowledge.sum_kind, w)) for w in weights)
+        sums = (a for y in (u, *others) for a in y.atoms() if is_reduced(a, knowledge.sum_kind))
+        if all(a.parts[0] in summands for a in sums):
+            square = context.product([g * x, g * x])
+            signed = by_adding(ZERO, "<=", weights[2], [(bound, x * x)])
+            premises = by_adding(square, "<=", square), bound, signed
+            whole = context.product(others)
+            yield Lemma(context.product([u, u]), "<=", whole, "pairing", premises, weights)
+
+
+def _gram_determinant(knowledge: Knowledge, x: Poly, y: Poly, z: Poly) -> Lemma:
+    """Cauchy-Schwarz for y and z, each less its projection on x."""
+    spell, whole = knowledge.spell, partial(knowledge.context.over_entries, knowledge.sum_kind)
+    residuals = (spell(whole(x * x) * u - whole(x * u) * x) for u in (y, z))
+    return _cauchy_schwarz(knowledge, *residuals)
 
 
 def is_indicator(context: Context, atom: Atom) -> bool:

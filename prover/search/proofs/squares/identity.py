@@ -8,6 +8,7 @@ from prover.kernel.algebra import LENGTH, ONE, Monomial, Poly, alone, term, tota
 from prover.kernel.atoms import Position, is_reduced
 from prover.kernel.ratios import fixed
 from prover.kernel.rules.substitution import rewritten
+from prover.search.proofs.entries import at_each_entry
 from prover.search.proofs.equations import fixed_totals
 from prover.search.proofs.knowledge import Knowledge, all_atoms, extreme_side
 from prover.search.proofs.lemmas import Lemma, by_adding
@@ -28,7 +29,7 @@ class Identity:
         self.summands = {ONE, *(atom.parts[0] for atom in atoms if is_reduced(atom, self.kind))}
         has_sums = len(self.summands) > 1
         if has_sums:
-            given += [x for x in facts.at_each_entry(knowledge, atoms) if _is_about_extremes(x)]
+            given += [x for x in at_each_entry(knowledge, atoms) if _is_about_extremes(x)]
             given += facts.of_totals(knowledge, gap, self.summands)
         elif LENGTH in atoms:
             given.append(by_adding(ONE, "<=", alone(LENGTH)))

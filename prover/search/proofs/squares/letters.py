@@ -42,7 +42,7 @@ def letters_of(context: Context, monomials: Iterable[Monomial]) -> dict[Atom, li
         letters[atom] = (
             [Letter(power_product([(alone(atom), Fraction(1, order))]), False)] if order else []
         )
-        if not context.known_sign(atom) and not isinstance(atom, Bracket):
+        if context.known_sign(atom) is None and not isinstance(atom, Bracket):
             letters[atom].append(Letter(context.signed(atom), True))
     return letters
 

@@ -1,13 +1,15 @@
 """Goals with a maximum, a minimum or an absolute value."""
 
-from prover.kernel.algebra import ONE, Poly, alone, constant, quotient
+from fractions import Fraction
+
+from prover.kernel.algebra import ONE, Poly, alone, constant, magnitude, quotient
 from prover.kernel.atoms import Atom, is_reduced
 from prover.kernel.statement import Relation
 from prover.language import build
 from prover.search.proofs.derivation import over_all_entries
 from prover.search.proofs.knowledge import Knowledge, extreme_side
 from prover.search.proofs.lemmas import Lemma, without
-from prover.search.proofs.tactics.common import Multiples, Prove, linear_factors
+from prover.search.proofs.tactics.common import Multiples, Prove, linear_factors, prove_gap
 
 
 def each_option(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
@@ -45,6 +47,30 @@ def both_signs(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multip
                 claim = Relation(build.apply("abs", written), op, knowledge.spell(limit))
                 whole = Lemma(alone(atom), op, limit, "each", (up, down), written=claim)
                 return [(whole, constant(-coefficient))]
+    return []
+
+
+def by_absolute_values(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
+    """Under a sum, write max(a, b) as (a + b + |a - b|)/2, and the minimum likewise."""
+    context, kind = knowledge.context, knowledge.sum_kind
+    for part in gap.terms():
+        for whole in linear_factors(knowledge, part, kind):
+            corner = next(iter(whole.body), whole)
+            if len(corner.parts) != 2 or whole.parts[0] != context.signed(corner):
+                continue
+            if not (side := extreme_side(corner)):
+                continue
+            factor, (a, b) = without(context, part, whole), corner.parts
+            width = magnitude(context.group(a - b)).scaled(Fraction(side))
+            change = whole.parts[0] - (a + b + width).scaled(Fraction(1, 2))
+            change = change if factor.unsigned else -change
+            rest = gap - magnitude(factor) * context.expand(context.over_entries(kind, change))
+            if not factor.single()[0].signed and (lemma := prove_gap(rest, op, prove)):
+                if each := prove_gap(change, "<=", prove):
+                    return [
+                        (over_all_entries(context, kind, each), magnitude(factor)),
+                        (lemma, ONE),
+                    ]
     return []
 
 

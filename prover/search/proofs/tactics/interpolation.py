@@ -5,11 +5,12 @@ range of x, as in Hoeffding's lemma; or a parabola through one end, as in Bennet
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from prover.errors import CertificateError
+from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, magnitude, power_product, quotient, total
 from prover.kernel.atoms import Atom, Symbol, is_reduced
 from prover.kernel.rules.substitution import rewritten
@@ -17,9 +18,10 @@ from prover.kernel.statement import Relation
 from prover.kernel.terms import Add, Entry, Mul, Term, replaced
 from prover.language import build
 from prover.search.proofs.derivation import over_all_entries
+from prover.search.proofs.entries import bounds
 from prover.search.proofs.equations import put_in, with_values
 from prover.search.proofs.factoring import simplified
-from prover.search.proofs.knowledge import Knowledge, all_atoms, extreme_side
+from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import (
     Lemma,
     by_adding,
@@ -27,12 +29,14 @@ from prover.search.proofs.lemmas import (
     claim_of,
     confirmed,
     in_the_words_of,
+    restated,
     sides_of,
 )
 from prover.search.proofs.numbers.abstraction import as_one_number, by_lemma
 from prover.search.proofs.numbers.calculus import transcendental_in, zeros_of
 from prover.search.proofs.numbers.interpolants import interpolant
-from prover.search.proofs.tactics.common import Multiples, Prove, Provers, prove_gap
+from prover.search.proofs.reductions import by_boards
+from prover.search.proofs.tactics.common import Multiples, Provers, prove_gap
 from prover.search.proofs.tactics.tangents import (
     at_entries,
     equal_point,
@@ -90,18 +94,9 @@ def level(knowledge: Knowledge, gap: Poly, op: str, provers: Provers) -> Multipl
         rest = knowledge.expanded(gap - context.over_entries(kind, function - height))
         if not context.same(rest, gap) and provers.is_plausible(*_sides(rest, op)):
             if entrywise := _above_tangent(knowledge, function, feature, moving[0], mean, provers):
-                prove = provers.of_numbers(knowledge)
-                if lemma := _with_or_without_values(knowledge, rest, op, prove):
+                if lemma := prove_gap(rest, op, provers.of_numbers(knowledge)):
                     return [(over_all_entries(context, kind, entrywise), ONE), (lemma, ONE)]
     return []
-
-
-def _with_or_without_values(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Lemma | None:
-    """The value of a total, such as 1 - c, may not show the sign that the total has."""
-    try:
-        return with_values(knowledge, gap, op, prove)
-    except CertificateError:
-        return prove_gap(gap, op, prove)
 
 
 def _above_tangent(
@@ -139,26 +134,49 @@ def _above_tangent(
 
 def interpolate(knowledge: Knowledge, gap: Poly, op: str, provers: Provers) -> Multiples:
     """Replace one sum of a function such as exp by that of its chord, or of a parabola."""
-    context, kind = knowledge.context, knowledge.sum_kind
-    for whole in _smooth_sums(knowledge, gap):
+    for whole in (a for a in all_atoms([gap]) if is_reduced(a, knowledge.sum_kind)):
         function = whole.parts[0]
-        if len(moving := sequences_in(function)) != 1 or moving[0] not in transcendental_in(
-            function
-        ):
+        if len(moving := sequences_in(function)) != 1 or not _is_curved(function, moving[0]):
             continue
-        at = partial(_derivative_at, knowledge, function, moving[0])
         for nodes, ends in _nodes(knowledge, moving[0], gap):
-            polynomial = interpolant(context, at, nodes, context.signed(moving[0]))
-            height = context.expand(context.over_entries(kind, polynomial))
-            rest = _with_value(knowledge, gap, whole, height)
-            if not provers.is_plausible(*_sides(rest, op)):
-                continue
-            bounded = provers.of_numbers(knowledge.extended(end.lemma for end in ends))
-            for turn in (ONE, -ONE):
-                if entrywise := prove_gap((polynomial - function) * turn, "<=", bounded):
-                    if lemma := _of_totals(knowledge, rest, op, ends, provers):
-                        bound = over_all_entries(context, kind, entrywise)
-                        return _joined(knowledge, gap - rest, bound, lemma, provers)
+            with suppress(CertificateError, InputError) if len(ends) < 2 else nullcontext():
+                if multiples := _below_curve(knowledge, gap, op, provers, whole, nodes, ends):
+                    return multiples
+    return []
+
+
+def _is_curved(function: Poly, x: Symbol) -> bool:
+    """Whether it is more than a parabola in x, whose sum the squares already know."""
+    powers = (e for monomial in function for atom, e in monomial.items() if atom.varies)
+    has_more = any(a.varies and (a.of or a) != x for a in function.atoms())
+    return x in transcendental_in(function) or has_more or any(e not in (1, 2) for e in powers)
+
+
+def _below_curve(
+    knowledge: Knowledge,
+    gap: Poly,
+    op: str,
+    provers: Provers,
+    whole: Atom,
+    nodes: list[Poly],
+    ends: list[_End],
+) -> Multiples:
+    """With the polynomial through the ``nodes`` in place of the summand of ``whole``."""
+    context, kind, function = knowledge.context, knowledge.sum_kind, whole.parts[0]
+    (x,) = sequences_in(function)
+    polynomial = interpolant(
+        context, partial(_derivative_at, knowledge, function, x), nodes, context.signed(x)
+    )
+    height = context.expand(context.over_entries(kind, polynomial))
+    rest = _with_value(knowledge, gap, whole, height)
+    if not (provers.is_plausible(*_sides(rest, op)) and provers.is_plausible(rest, "<=", gap)):
+        return []
+    bounded = provers.of_numbers(knowledge.extended(end.lemma for end in ends))
+    for turn in (ONE, -ONE):
+        if entrywise := prove_gap((polynomial - function) * turn, "<=", bounded):
+            if lemma := _of_totals(knowledge, rest, op, ends, provers):
+                bound = over_all_entries(context, kind, entrywise)
+                return _joined(knowledge, gap - rest, bound, lemma, provers)
     return []
 
 
@@ -206,7 +224,10 @@ def _with_value(knowledge: Knowledge, gap: Poly, whole: Atom, value: Poly) -> Po
     spell = knowledge.spell
     changed = total(part for part in gap.terms() if whole in all_atoms([part]))
     written = build.swapped(spell(changed), spell.quantity(whole), spell(value))
-    return gap - changed + knowledge.context.value(written)
+    others = knowledge.context.value(written)
+    # A sum of logarithms is spelled as a product.
+    others = rewritten(knowledge.context, changed, {whole: value}) if others == changed else others
+    return gap - changed + others
 
 
 def _joined(
@@ -215,19 +236,22 @@ def _joined(
     """The ``change`` that the bound on one sum makes to the gap is not negative."""
     if knowledge.context.same(change, bound.gap):
         return [(bound, ONE), (rest, ONE)]
-    lemma = prove_gap(change, "<=", provers.of_numbers(knowledge.extended([bound])))
+    small, big = sides_of(knowledge.expanded(bound.gap))
+    more = knowledge.extended([restated(bound, small, big)])
+    lemma = prove_gap(change, "<=", provers.of_numbers(more)) or by_boards(more, change, "<=")
     return [(lemma, ONE), (rest, ONE)] if lemma else []
 
 
 def _derivative_at(knowledge: Knowledge, function: Poly, x: Symbol, order: int, at: Poly) -> Poly:
     for _ in range(order):
         function = slope_in(knowledge.context, function, x)
-    return rewritten(knowledge.context, function, {x: at})
+    return at_entries(knowledge, function, {x: at})
 
 
 def _nodes(knowledge: Knowledge, x: Symbol, gap: Poly) -> Iterator[tuple[list[Poly], list[_End]]]:
-    """The points of a chord, and then those of a parabola that touches at 0."""
+    """The points of the tangents at 0 and at 1, of a chord, and of a parabola that touches at 0."""
     context, ends = knowledge.context, list(_ends(knowledge, x, gap))
+    yield from (([point, point], []) for point in (ZERO, ONE))
     for low, high in _ranges(ends):
         if context.group(high.value - low.value):
             yield [low.value, high.value], [low, high]
@@ -244,12 +268,9 @@ def _ends(knowledge: Knowledge, x: Symbol, gap: Poly) -> Iterator[_End]:
     """From the hypotheses and the domain, and from the maxima and norms that are in the gap."""
     context, here = knowledge.context, knowledge.context.signed(x)
     atoms = all_atoms([gap, *(h.gap for h in knowledge.hypotheses)])
-    facts = [
-        *knowledge.hypotheses,
-        *(y for a in atoms if extreme_side(a) for y in knowledge.members(a)),
-    ]
+    facts = bounds(knowledge, atoms)
     facts += [by_adding(ZERO, "<=", here)] if here.unsigned else []
-    for fact in (y for y in facts if y.op != "==" and sequences_in(y.gap) == [x]):
+    for fact in (y for y in facts if sequences_in(y.gap) == [x]):
         for value in zeros_of(context, [fact.gap], x):
             yield _End(value, 1 if (fact.gap + here) == value else -1, fact)
     for whole in (a for a in atoms if is_reduced(a, "sum") and list(a.body) == [x]):

@@ -9,8 +9,8 @@ from contextlib import suppress
 from fractions import Fraction
 
 from prover.errors import CertificateError
-from prover.kernel.algebra import LENGTH, ONE, Poly, alone, quotient, term, total
-from prover.kernel.atoms import Position
+from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone, quotient, term, total
+from prover.kernel.atoms import Bracket, Position
 from prover.kernel.statement import Relation
 from prover.kernel.terms import Entry, Term, at_index
 from prover.language import build
@@ -25,7 +25,7 @@ from prover.search.proofs.tactics.common import Multiples, Prove
 from prover.search.proofs.tactics.entrywise import summed
 from prover.search.proofs.tactics.tangents import constraints_of, sequences_in, summand_of
 
-_MOST_OPTIONS, _MOST_NUMBERS = 10, 6
+_MOST_OPTIONS, _MOST_NUMBERS = 12, 7
 
 # A summand, with lemmas that its sum is at least 0, and if so that it is at most 0.
 _Feature = tuple[Poly, list[Lemma]]
@@ -34,8 +34,9 @@ _Feature = tuple[Poly, list[Lemma]]
 def sum_with_multipliers(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
     context, spell, summand = knowledge.context, knowledge.spell, summand_of(knowledge, gap)
     features = [*_round_the_circle(knowledge, gap), *_of_hypotheses(knowledge)]
-    scales = _scales(summand)
-    options = [(x, scale) for scale in scales for x in features][:_MOST_OPTIONS]
+    features += _centred(knowledge, gap)
+    pairs = ((x, scale) for scale in _scales(knowledge, summand) for x in features)
+    options = [(x, scale) for x, scale in pairs if scale.unsigned or _is_zero(x)][:_MOST_OPTIONS]
     if not (summand.varies and options):
         return []
     written = [spell(context.product([-feature, scale])) for (feature, _), scale in options]
@@ -45,18 +46,31 @@ def sum_with_multipliers(knowledge: Knowledge, gap: Poly, op: str, prove: Prove)
         return []
     numbers.assume(facts_about(knowledge, summand + total(x for x, _ in features)))
     batch, base = Sample(numbers.inner(everything)).batch, numbers.renamed(everything.left)
-    is_free = (lemmas[0].op == "==" or len(lemmas) > 1 for (_, lemmas), _ in options)
+    is_free = (_is_zero(x) or len(x[1]) > 1 for x, _ in options)
     columns = list(zip(map(numbers.renamed, written), is_free, strict=True))
     found = fit(batch, base, columns, units_in(summand), strict=op == "<")
     multiples: Multiples = []
     for ((feature, lemmas), scale), coefficient in zip(options, found or (), strict=False):
         summand -= coefficient * scale * feature
-        if coefficient.unsigned or lemmas[0].op == "==":
-            multiples += [(lemmas[0], coefficient * scale)] if coefficient else []
+        if coefficient.unsigned or _is_zero((feature, lemmas)):
+            multiples += [(x, coefficient * scale) for x in lemmas[:1] if coefficient]
         else:
             multiples.append((lemmas[1], -coefficient * scale))
-    rest = summed(knowledge, summand, op, prove) if multiples else []
+    rest = summed(knowledge, summand, op, prove) if any(found or ()) else []
     return rest and rest + multiples
+
+
+def _is_zero(feature: _Feature) -> bool:
+    """Whether its sum is 0 by one equation, or by itself."""
+    return all(lemma.op == "==" for lemma in feature[1])
+
+
+def _centred(knowledge: Knowledge, gap: Poly) -> Iterator[_Feature]:
+    """The brackets such as x - E(x), whose sum is 0."""
+    context = knowledge.context
+    for atom in (a for a in all_atoms([gap]) if isinstance(a, Bracket) and a.varies):
+        if context.same(context.over_entries(knowledge.sum_kind, atom.parts[0]), ZERO):
+            yield atom.parts[0], []
 
 
 def _of_hypotheses(knowledge: Knowledge) -> Iterator[_Feature]:
@@ -90,13 +104,13 @@ def _varying(part: Poly) -> Poly:
     return term(Fraction(1), [(atom, e) for atom, e in part.single()[0].items() if atom.varies])
 
 
-def _scales(summand: Poly) -> list[Poly]:
+def _scales(knowledge: Knowledge, summand: Poly) -> list[Poly]:
     """1, the factors that the summand's terms have at every entry, and n if that is in sight."""
     closed = (
         term(Fraction(1), [(a, e) for a, e in monomial.items() if not (a.varies or a.constant)])
-        for monomial in summand
+        for monomial in (*summand, *knowledge.expanded(summand))
     )
-    scales = [ONE, *(x for x in closed if x.unsigned)]
+    scales = [ONE, *sorted(closed, key=lambda x: not x.unsigned)]
     if not {LENGTH, Position()}.isdisjoint(all_atoms([summand])):
         scales += [alone(LENGTH), quotient(ONE, alone(LENGTH))]
     return list(dict.fromkeys(scales))

@@ -10,13 +10,13 @@ from fractions import Fraction
 from itertools import product
 
 from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, constant, quotient, total
-from prover.kernel.atoms import Reduced, is_reduced
+from prover.kernel.atoms import Atom, Reduced, is_reduced
 from prover.kernel.statement import Relation
 from prover.kernel.terms import Mul, Reduce
 from prover.language import build
 from prover.search.proofs.equations import fixed_totals
 from prover.search.proofs.factoring import factors_of
-from prover.search.proofs.knowledge import Knowledge
+from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import Lemma, confirmed, stated
 from prover.search.proofs.tactics.common import Multiples, Prove
 from prover.search.proofs.tactics.tangents import summand_of, tangent_of
@@ -41,20 +41,24 @@ def pair_up(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples
         for turn in (ONE, -ONE):
             first, second = linear[0] * turn, (linear[1] if linear[1:] else ONE) * scale * turn
             for (g, left), (h, right) in product(
-                _summands(knowledge, first), _summands(knowledge, second)
+                _summands(knowledge, whole, first), _summands(knowledge, whole, second)
             ):
                 if lemma := _by_cauchy_schwarz(knowledge, whole, (g, left), (h, right), prove):
                     return [(lemma, constant(-number))]
     return []
 
 
-def _summands(knowledge: Knowledge, linear: Poly) -> Iterator[tuple[Poly, tuple[Poly, Multiples]]]:
+def _summands(
+    knowledge: Knowledge, whole: Atom, linear: Poly
+) -> Iterator[tuple[Poly, tuple[Poly, Multiples]]]:
     """Summands whose sum is ``linear`` less the given multiples of equations."""
     context, (equations, values) = knowledge.context, fixed_totals(knowledge)
     number = total(x for x in linear.terms() if x.constant)
     usable = [
         (x, atom) for x, atom in zip(equations, values, strict=True) if values[atom].rational
     ][:2]
+    # With one total, the rest of a constant is shared evenly, as by the uniform distribution.
+    is_shared = usable[1:] or LENGTH in all_atoms(whole.parts)
     if not number or not usable:
         summand = summand_of(knowledge, linear)
         yield summand, (linear, [])
@@ -62,7 +66,7 @@ def _summands(knowledge: Knowledge, linear: Poly) -> Iterator[tuple[Poly, tuple[
         if tangent:
             yield context.expand(summand - tangent), (linear, multiples)
         return
-    for share in _SHARES if usable[1:] else [Fraction(1)]:
+    for share in _SHARES if is_shared else [Fraction(1)]:
         multiples = []
         for (equation, atom), part in zip(usable, (share, 1 - share), strict=False):
             turn = 1 if equation.small == context.signed(atom) else -1

@@ -89,7 +89,8 @@ def _triangles(
     others = [quantity(a) for a in atoms if isinstance(a, Bracket | Symbol) and a != bracket]
     splits = [whole.terms()] if len(whole) > 1 else []
     for pair in combinations(others, 2):
-        splits += [[a, b] for a, b in product(*((x, -x) for x in pair)) if a + b == whole]
+        signed = product(*((x, -x) for x in pair))
+        splits += [[a, b] for a, b in signed if knowledge.context.same(a + b, whole)]
     for pieces in splits:
         claim = Relation(size(whole), "<=", build.add(map(size, pieces)))
         yield stated(knowledge.context, "triangle", claim)

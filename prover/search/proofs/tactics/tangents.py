@@ -9,7 +9,9 @@ from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone, quotient, term
 from prover.kernel.atoms import Atom, Bracket, Symbol, all_parts, is_applied, is_reduced
 from prover.kernel.context import Context
 from prover.kernel.functions import INDICATORS
+from prover.kernel.ratios import fixed
 from prover.kernel.rules.calculus import differentiated
+from prover.kernel.rules.cases import case_context
 from prover.kernel.statement import Relation
 from prover.kernel.terms import Add, Term, Var
 from prover.language import build
@@ -84,21 +86,25 @@ def at_entries(knowledge: Knowledge, poly: Poly, values: Mapping[Symbol, Poly]) 
         if isinstance(part, Add):
             # As one quotient, 1 - 1/n shows its sign, and its root is that of n - 1 over that of n.
             terms = (context.value(build.rewrite(x, change)) for x in part.terms)
-            return spell(simplified(context, total(terms)))
+            return spell(_as_one_quotient(context, total(terms)))
         return written.get(part)
 
     return total(context.value(build.rewrite(spell(x), change)) for x in poly.terms())
 
 
+def _as_one_quotient(context: Context, poly: Poly) -> Poly:
+    """In factors, unless its numerator is a bracket whose sign is known, as n^2 - 1 may be."""
+    lowest = [(a, min(fixed(m.get(a, Fraction(0))) for m in poly)) for a in poly.atoms()]
+    divisor = term(Fraction(1), [(a, e) for a, e in lowest if e < 0])
+    above = context.group(poly * quotient(ONE, divisor))
+    is_known = any(atom.signed for atom in above.atoms()) and context.is_positive(above)
+    return above * divisor if is_known else simplified(context, poly)
+
+
 def slope_in(context: Context, poly: Poly, x: Symbol) -> Poly:
     """Only a suggestion, so it may be taken where the kernel can't see that it exists."""
     positive = _positive(context, poly)
-    inner = (
-        Context(context.statement, [*context.hypotheses, *positive], context.region)
-        if positive
-        else context
-    )
-    return differentiated(inner, poly, x)
+    return differentiated(case_context(context, positive) if positive else context, poly, x)
 
 
 def _positive(context: Context, poly: Poly) -> list[Relation]:
@@ -127,7 +133,8 @@ def equal_point(knowledge: Knowledge, summand: Poly) -> EqualPoint:
     for x in sequences_in(summand):
         point[x] = *_centred(knowledge, knowledge.context.signed(x), x), None
         # A strict bound on a total is never reached, so it is no case of equality.
-        for hypothesis in (h for h in constraints_of(knowledge) if h.op != "<"):
+        reached = (h for h in constraints_of(knowledge) if h.op != "<")
+        for hypothesis in sorted(reached, key=lambda h: h.op != "=="):
             feature = summand_of(knowledge, hypothesis.gap)
             if sequences_in(feature) == [x]:
                 if (value := _root(knowledge.context, feature, x)) is not None:
