@@ -22,7 +22,7 @@ def proof_by_boards(statement: Statement) -> Proof | None:
     with np.errstate(all="ignore"), suppress(CertificateError):
         context, (goal,) = Context.of(statement), goals(statement, None)
         lemma = Prover(Knowledge(context)).goal(goal, hard=False)
-        return lemma and checked_proof(context, [lemma])
+        return checked_proof(context, [lemma]) if lemma else None
     return None
 
 
