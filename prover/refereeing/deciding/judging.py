@@ -24,7 +24,7 @@ _GLANCE = 1 / 12
 # The least part of it for the second looks, however long the first ones took.
 _SECOND_LOOKS = 0.6
 # The glances for a last search for a counterexample, in positive numbers.
-_FOR_POSITIVE_VALUES = 2
+_FOR_POSITIVE_VALUES = 4
 
 
 def judge(step: Step, seconds: float) -> Finding:

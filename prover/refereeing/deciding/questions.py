@@ -12,7 +12,7 @@ from prover.refereeing.reading.names import Name
 from prover.result import Result
 
 # The time for each task, in glances.
-_FOR_ORDINARY_VALUES, _FOR_A_DOUBT, _FOR_SUGGESTIONS = 6, 2, 6
+_FOR_ORDINARY_VALUES, _FOR_A_DOUBT, _FOR_SUGGESTIONS = 10, 3, 6
 _MOST_SUGGESTIONS = 2
 _BOUNDS = ("<= 1", ">= 1", ">= 2", "<= 1/2", ">= 3", ">= 4")
 

@@ -57,12 +57,12 @@ class Trial:
     def refute(
         self, chosen: Sequence[int], seconds: float, more: Sequence[Bound] = (), claim: str = ""
     ) -> Result | None:
-        """As ``prove``, where a counterexample is expected, so that small values come first."""
+        """As ``prove``, where a counterexample is expected, so that small values get most time."""
         text, hypotheses = claim or self.problem.claim, self.problem.hypotheses(chosen, more)
         self.refusal, self.has_timed_out = None, False
         with _PACE.stretching(seconds) as limit:
             found = small_counterexample(text, hypotheses, limit)
-        return self.prove(chosen, seconds, more, claim) if found is None else found
+        return self.prove(chosen, seconds / 2, more, claim) if found is None else found
 
     @property
     def has_contradiction(self) -> bool:

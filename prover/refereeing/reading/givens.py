@@ -7,6 +7,7 @@ from prover.language import vocabulary
 from prover.language.notation import FUNCTIONS
 from prover.refereeing.paper.conditions import Premise
 from prover.refereeing.paper.nodes import (
+    BIG_OPERATORS,
     DEFINING,
     ORDERS,
     Node,
@@ -14,6 +15,7 @@ from prover.refereeing.paper.nodes import (
     is_symbol,
     latex,
     letters,
+    walk,
 )
 from prover.refereeing.paper.notation import Notation
 from prover.refereeing.reading import aggregates, shapes, vectors
@@ -45,6 +47,8 @@ class Given:
     why: str = ""
     # For one that gives a vector's length, what is left of it without that.
     unsized: "Given | None" = None
+    # Whether it has a sum or a range such as that from 1 to k, which makes k the length.
+    has_limits: bool = False
     is_equation: bool = False
     is_special_case: bool = False
     is_entrywise: bool = False
@@ -90,8 +94,14 @@ def given(premise: Premise, over: frozenset[str], translator: Translator, index:
     if over and premise.each:
         text = rf"{found.text} \text{{ for all }} {aggregates.limits(translator, premise.each, at)}"
         found = replace(found, text=text, names=found.names | names.used)
+    heads = {x.head for x in walk(premise.left + premise.right)}
+    has_aggregate = not heads.isdisjoint(BIG_OPERATORS) and bool(found.names & names.limited)
+    is_listed = r"\dots" in heads and any(x.role == "sequence" for x in found.names)
     unsized = found.unsized and replace(found.unsized, index=index, trusted=premise.trusted)
-    return replace(found, index=index, trusted=premise.trusted, unsized=unsized)
+    has_limits = has_aggregate or is_listed or bool(over and premise.each)
+    return replace(
+        found, index=index, trusted=premise.trusted, unsized=unsized, has_limits=has_limits
+    )
 
 
 def _comparison(premise: Premise, translator: Translator, at: Within) -> Given:

@@ -83,9 +83,16 @@ class Names:
     distributions: set[Name] = field(default_factory=set)
     # The sequences of each aggregate that has no limits of its own.
     groups: set[frozenset[Name]] = field(default_factory=set)
+    # The sequences of the other aggregates.
+    limited: set[Name] = field(default_factory=set)
     conventions: set[str] = field(default_factory=set)
     # The names in the formula in hand.
     used: set[Name] = field(default_factory=set)
+
+    @property
+    def lengths(self) -> frozenset[Name]:
+        """The names that end a range."""
+        return frozenset(x for x in self.by_text.values() if x.written in self.limits)
 
     def copy(self) -> "Names":
         return Names(*(value.copy() for value in vars(self).values()))
@@ -98,14 +105,17 @@ class Names:
         """Note the sequences that stand together in one aggregate, and so have one length."""
         before, self.used = self.used, set()
         yield
-        if not has_limits:
-            self.groups.add(frozenset(x for x in self.used if x.role == "sequence"))
+        sequences = frozenset(x for x in self.used if x.role == "sequence")
+        if has_limits:
+            self.limited |= sequences
+        else:
+            self.groups.add(sequences)
         self.used |= before
 
     def start_again(self) -> None:
         """Forget the names, and keep what was learnt of the letters."""
         self.by_text = {key: name for key, name in self.by_text.items() if name.role == "set"}
-        self.distributions, self.groups = set(), set()
+        self.distributions, self.groups, self.limited = set(), set(), set()
         self.numbers -= self.vectors
         # A small letter that also stands outside every expectation is a constant.
         self.random -= {x for x in self.numbers if not x[0].isupper() and x[-1].isalpha()}

@@ -30,7 +30,8 @@ def obstacle(
         return found
     if step.doubt:
         return Obstacle("skipped", step.doubt)
-    reason = link.unexplained_name() or link.unread_condition() or link.loose_names()
+    reason = link.unexplained_name() or link.unread_condition()
+    reason = reason or link.omitted_equation() or link.loose_names()
     if step.relation not in (*ORDERS, "="):
         reason = "its hidden constant may depend on its letters"
     elif r"\log is natural" in names.conventions and step.notation.logarithm == "unsure":
@@ -121,8 +122,7 @@ class _Link:
 
     def unread_condition(self) -> str:
         """The reason, if a condition on the link's letters is not in the statement."""
-        symbols = {x.symbol for x in self._own if x.symbol}
-        heads = {x.head for x in symbols}
+        heads = {x.symbol.head for x in self._own if x.symbol}
         for premise in self._selection.unread:
             subject = letters(premise.left[:1])
             if premise.is_in_words and premise.trusted and subject & heads:
@@ -134,12 +134,18 @@ class _Link:
                 premise.trusted and is_ours and not (is_type or premise.is_derived)
             ):
                 return f"it may rest on {premise.text}, which can't be read"
-        # An equation that may still hold, and that was too wide to take in, may tie two letters.
-        taken = {x.index for x in self._selection.givens}
-        for index, premise in enumerate(self._step.premises):
-            is_equation = premise.relation in ("=", *DEFINING) and is_symbol(premise.left)
-            others = letters(premise.right) & heads - self._step.notation.counts
-            if is_equation and index not in taken and premise.left[0] in symbols and others:
+        return ""
+
+    def omitted_equation(self) -> str:
+        """The reason, if an equation between the link's letters was too wide to be taken in."""
+        premises, notation = self._step.premises, self._step.notation
+        symbols = {x.symbol for x in self._own if x.symbol}
+        heads = {x.head for x in symbols} - notation.counts
+        taken = [premises[x.index] for x in self._selection.givens if x.index is not None]
+        defined = {x.left for x in taken if x.defines}
+        for premise in (x for x in premises if x.relation in ("=", *DEFINING) and x not in taken):
+            is_ours = is_symbol(premise.left) and premise.left[0] in symbols
+            if is_ours and premise.left not in defined and letters(premise.right) & heads:
                 return f"it may rest on {premise.text}"
         return ""
 

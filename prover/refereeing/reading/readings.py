@@ -5,11 +5,12 @@ from dataclasses import replace
 from prover import limits
 from prover.refereeing.paper.conditions import Step
 from prover.refereeing.paper.nodes import ORDERS, is_random_operator, letters, walk
-from prover.refereeing.reading import conventions, pointwise, shapes, vectors
+from prover.refereeing.reading import conventions, lengths, pointwise, shapes, vectors
+from prover.refereeing.reading.givens import Given
 from prover.refereeing.reading.names import Name, Names, UnreadableError
 from prover.refereeing.reading.obstacles import obstacle
 from prover.refereeing.reading.problems import Problem, Reading
-from prover.refereeing.reading.selection import Selection, select
+from prover.refereeing.reading.selection import select
 from prover.refereeing.reading.translation import Translator, Within
 from prover.refereeing.reading.verbatim import verbatim
 
@@ -63,23 +64,34 @@ def _built(step: Step, translator: Translator) -> Problem:
     (left, on_left), (right, on_right) = _sides(step, translator)
     own, taken_for_granted = on_left | on_right, tuple(sorted(names.conventions))
     _refuse_doubtful_names(step, translator, own)
+    limited = set(names.limited)
     selection = select(step, translator, on_left, on_right)
     implied = conventions.implied(step, names, own, selection.givens)
-    selection = _with_one_length(replace(selection, givens=[*selection.givens, *implied]), names)
+    selection = replace(selection, givens=[*selection.givens, *implied])
+    selection = lengths.without_leaks(selection, names, bool(limited))
+    taken_for_granted += lengths.conventions(step, selection, names, limited, own)
     found = Problem(
         left, step.relation, right, frozenset(own), tuple(selection.givens), taken_for_granted,
         tuple(conventions.narrowing(step, names, own, selection.givens)),
         obstacle(step, names, (on_left, on_right), selection),
-        lengths=frozenset(x for x in names.by_text.values() if x.written in names.limits),
+        lengths=names.lengths,
     )  # fmt: skip
     near = [x for k, x in enumerate(found.givens) if found.distance(k) < 2]
     alone = obstacle(step, names, (on_left, on_right), replace(selection, givens=near))
-    far = (x for x in found.givens if x.trusted and x not in near and x.subjects & own)
-    has_more = any(
-        x.index is not None and (step.premises[x.index].is_hypothesis or not x.is_equation)
-        for x in far
-    )
-    return replace(found, is_self_contained=not (alone or has_more))
+    is_self_contained = not (alone or _has_far_bound(step, found, near))
+    return replace(found, is_self_contained=is_self_contained)
+
+
+def _has_far_bound(step: Step, problem: Problem, near: list[Given]) -> bool:
+    """Whether a given with other names in it says more of the claim's than the ``near`` ones do."""
+    tied = {name for x in near if x.trusted and len(x.names) > 1 for name in x.subjects}
+    for given in (x for x in problem.givens if x.trusted and x not in near):
+        subjects = given.subjects & problem.names
+        if subjects and given.index is not None:
+            is_only_bound = not given.is_equation and not subjects <= tied
+            if is_only_bound or step.premises[given.index].is_hypothesis:
+                return True
+    return False
 
 
 def _sides(step: Step, translator: Translator) -> list[tuple[str, set[Name]]]:
@@ -115,19 +127,3 @@ def _refuse_doubtful_names(step: Step, translator: Translator, own: set[Name]) -
             is_function |= symbol.name in shapes.FUNCTION_LETTERS
         if is_function and not is_finite:
             raise UnreadableError
-
-
-def _with_one_length(selection: Selection, names: Names) -> Selection:
-    """The selection without the lengths of vectors, if those would pass to an unrelated one.
-
-    All sequences of a statement have one length.
-    """
-    sized = [x for x in selection.givens if x.unsized is not None]
-    reached = {name for x in sized for name in x.names if name.role == "sequence"}
-    groups = names.groups | {x.names for x in selection.givens if x.trusted and x.is_entrywise}
-    while more := [x for x in groups if x & reached and not x <= reached]:
-        reached.update(*more)
-    if not sized or all(x <= reached for x in names.groups):
-        return selection
-    kept = (x.unsized if x in sized else x for x in selection.givens)
-    return replace(selection, givens=[x for x in kept if x], is_cut=True)

@@ -131,7 +131,7 @@ class _Selector:
             tied = self._own.union(*(x.names for x in others if len(x.names) > 1))
             if len(given.names) == 1:
                 return not given.names <= tied
-            lone = given.names - tied.union(*(x.names for x in others)) - self._limits()
+            lone = given.names - tied.union(*(x.names for x in others)) - self._names.lengths
             if given.is_equation and not given.names - lone - given.subjects:
                 # From E[Z] = 1/k or a norm, an unknown number of the link has at least a sign.
                 is_signed = all(x.bounds or self._is_parameter(x) for x in lone)
@@ -150,6 +150,3 @@ class _Selector:
         return [
             x for x in taken if not (x.is_distribution and not x.unsized and x.subjects <= sized)
         ]
-
-    def _limits(self) -> set[Name]:
-        return {x for x in self._names.by_text.values() if x.written in self._names.limits}
