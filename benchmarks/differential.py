@@ -5,6 +5,7 @@ python benchmarks/differential.py [COUNT [--violated]]
 
 import sys
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,8 @@ from prover.language.reading import read_statement
 
 # The tests take the seeds below it.
 FIRST_SEED = 1000
-TRIES, SECONDS = 12, 2
+TRIES, SECONDS, BATCH = 12, 2, 500
+KINDS = Statements, AnalyticStatements
 
 
 def is_violated(seed, kind):
@@ -37,25 +39,39 @@ def is_violated(seed, kind):
     return "~" not in claim and not all(holds_where_defined(point, claim) for point in points)
 
 
-def hunt(count):
+def verdicts_on(seeds, kind):
     """Only a statement with such a point can have a violated proof, so only those are searched."""
-    for kind in (Statements, AnalyticStatements):
-        verdicts = Counter()
-        for seed in filter(partial(is_violated, kind=kind), range(FIRST_SEED, FIRST_SEED + count)):
-            with suppress(InputError):
-                verdicts[verdict := prove(*kind(seed).draw(), timeout=SECONDS).verdict] += 1
-                assert verdict != "proved", kind(seed).draw()
-        print(kind.__name__, count, "drawn; those violated:", dict(verdicts), flush=True)
+    verdicts = Counter()
+    for seed in filter(partial(is_violated, kind=kind), seeds):
+        with suppress(InputError):
+            verdicts[verdict := prove(*kind(seed).draw(), timeout=SECONDS).verdict] += 1
+            if verdict == "proved":
+                print("a violated proof:", kind(seed).draw(), flush=True)
+    return verdicts
+
+
+def hunt(count):
+    """So many statements of each kind, on all cores, with the totals so far after each batch."""
+    seeds = range(FIRST_SEED, FIRST_SEED + count)
+    batches = [(seeds[k : k + BATCH], kind) for k in range(0, count, BATCH) for kind in KINDS]
+    drawn, verdicts = 0, Counter()
+    with ProcessPoolExecutor() as pool:
+        for (batch, _), found in zip(
+            batches, pool.map(verdicts_on, *zip(*batches, strict=True)), strict=True
+        ):
+            drawn, verdicts = drawn + len(batch), verdicts + found
+            print(drawn, "drawn; those violated:", dict(verdicts), flush=True)
+    return "proved" in verdicts
 
 
 def main(count=250):
-    for kind in (Statements, AnalyticStatements):
+    for kind in KINDS:
         seeds = range(FIRST_SEED, FIRST_SEED + int(count))
         print(kind.__name__, dict(Counter(examine(seed, kind) for seed in seeds)), flush=True)
 
 
 if __name__ == "__main__":
     if "--violated" in sys.argv:
-        hunt(int(sys.argv[1]))
+        sys.exit(hunt(int(sys.argv[1])))
     else:
         main(*sys.argv[1:])

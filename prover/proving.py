@@ -1,5 +1,6 @@
 """``prove``: read, search, and return what the kernel has accepted."""
 
+import importlib
 import math
 import os
 from collections.abc import Iterable
@@ -123,10 +124,13 @@ def _repair(refutation: Refutation) -> Repair | None:
 
 def search(statement: Statement, timeout: float | None = None) -> Outcome:
     """Without a ``timeout``, only a pure product may take longer than the default."""
-    # Importing cvxpy takes a second, which a statement that is refused should not wait for.
+    # The search takes a while to load, which a statement that is refused should not wait for.
     from prover.search.decide import decide
     from prover.search.exponents.parametric import decide_for_all
 
+    if timeout is not None:
+        # cvxpy otherwise loads on first use, which would take up much of a short limit.
+        importlib.import_module("cvxpy")
     seconds = DEFAULT_SECONDS if timeout is None else timeout
     deadline = clock.deadline_in(seconds)
     try:

@@ -61,11 +61,10 @@ class Aggregates(Meaning):
         return "real" if sign is None else "positive" if sign else "nonnegative"
 
     def same(self, first: Poly, second: Poly) -> bool:
-        return first == second or not self.with_simple_roots(first - second)
+        return first == second or not self.with_simple_roots(self.cleared(first - second))
 
     def with_simple_roots(self, poly: Poly) -> Poly:
-        """``cleared``, and with (a + b)^(3/2) as a*sqrt(a + b) + b*sqrt(a + b)."""
-        poly = self.cleared(poly)
+        """With (a + b)^(3/2) as a*sqrt(a + b) + b*sqrt(a + b)."""
         for atom in (a for a in poly.atoms() if isinstance(a, Bracket)):
             if sign := self.known_sign(atom):
                 inside, lower = (

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import permutations
 
 from prover import clock
-from prover.errors import CertificateError, InputError, TooLargeError
+from prover.errors import CertificateError, InputError
 from prover.kernel import places, sizes
 from prover.kernel.algebra import (
     LENGTH,
@@ -70,8 +70,7 @@ class Context(Inference):
         zeros: Collection[Atom] | None = None,
     ) -> None:
         """Every reading holds throughout ``region``. In a subproof the atoms ``zeros`` are 0."""
-        super().__init__(statement.has_expectation, zeros or ())
-        self._in_subproof = zeros is not None
+        super().__init__(statement.has_expectation, zeros)
         self.statement, self.region = statement, region
         # A relation between neighbours says nothing of the entries that have none.
         self.hypotheses = [h for h in hypotheses if not h.neighbours]
@@ -195,10 +194,6 @@ class Context(Inference):
     def add(self, term: Add) -> Poly:
         parts = [self.value(part) for part in term.terms]
         sizes.check_denominator((c for poly in parts for c in poly.values()), term.place)
-        # Saved proofs may rest on its sign being unknown, so only a subproof learns that.
-        if self._in_subproof and not self._guard:
-            with suppress(TooLargeError):
-                self._learn_mixture(total(parts))
         return total(parts)
 
     def multiply(self, term: Mul) -> Poly:
@@ -352,6 +347,7 @@ class Context(Inference):
         while True:
             signs, nonzeros = len(self.signs.signs), len(self.signs.nonzeros)
             self._values.clear()
+            self._studied.clear()
             for hypothesis in self.hypotheses:
                 self._learn_from(self.fact(hypothesis))
             for link in self.statement.claim:

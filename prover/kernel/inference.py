@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import permutations
 
 from prover.errors import CertificateError, InputError, TooLargeError
 from prover.kernel.aggregates import Aggregates
@@ -13,6 +14,7 @@ from prover.kernel.algebra import (
     Poly,
     alone,
     quotient,
+    term,
     vanishing_factors,
 )
 from prover.kernel.atoms import (
@@ -24,6 +26,7 @@ from prover.kernel.atoms import (
     is_reduced,
 )
 from prover.kernel.meaning import PI, Condition
+from prover.kernel.ratios import fixed, is_fixed
 from prover.kernel.statement import Relation
 from prover.kernel.terms import (
     Term,
@@ -59,8 +62,9 @@ class Inference(Aggregates):
     factor's atoms, and what is learned holds only where they are not 0.
     """
 
-    def __init__(self, expectations: bool, zeros: Collection[Atom]) -> None:
-        super().__init__(expectations, zeros)
+    def __init__(self, expectations: bool, zeros: Collection[Atom] | None) -> None:
+        super().__init__(expectations, zeros or ())
+        self._in_subproof, self._studied = zeros is not None, set[Atom]()
         self._guard: frozenset[Atom] = frozenset()
         self._learning, self._unsettled = True, False
 
@@ -82,7 +86,7 @@ class Inference(Aggregates):
             raise InputError("this divides by 0", at.place)
         if condition == "positive" and (-base).unsigned:
             raise InputError("this takes the logarithm of a number that is not positive", at.place)
-        if condition == "nonnegative" and self.evident_sign(-base) == 1:
+        if condition == "nonnegative" and not base.unsigned and self.evident_sign(-base) == 1:
             raise InputError("this takes an even root of a negative number", at.place)
         if condition in ("nonzero", "positive") and self._learning:
             self._learn_nonzero(base)
@@ -128,6 +132,17 @@ class Inference(Aggregates):
             with suppress(TooLargeError):
                 self._learn_nonzero(self.group(self.reopened(atom)))
 
+    def signed(self, atom: Atom) -> Poly:
+        # Saved proofs may rest on a bracket's sign being unknown, so only a subproof infers it.
+        if self._in_subproof and isinstance(atom, Bracket) and atom not in self._studied:
+            if atom.signed and not (atom.constant or self._guard):
+                self._studied.add(atom)
+                self._learn_quotient(atom.parts[0])
+                with suppress(TooLargeError):
+                    self._learn_mixture(atom.parts[0])
+                    self._learn_mixture(-atom.parts[0])
+        return super().signed(atom)
+
     def _learn_mixture(self, poly: Poly) -> None:
         """(1 - t)*a + t*b is positive if a and b are, and 0 <= t <= 1."""
         for t in poly.atoms():
@@ -138,6 +153,20 @@ class Inference(Aggregates):
                 if self.evident_sign(a) == self.evident_sign(b) == 1:
                     self.signs.add_nonnegative(self.group(poly))
                     self._learn_nonzero(self.group(poly))
+
+    def _learn_quotient(self, poly: Poly) -> None:
+        """1 - x/n and n - x have the same sign, whichever of them it is known of."""
+        powers = ((a, e) for monomial in poly for a, e in monomial.items() if is_fixed(e) and e < 0)
+        # The lowest power of each atom comes last, and so it stays.
+        divisor = {a: -e for a, e in sorted(powers, key=lambda x: -fixed(x[1])) if self.nonzero(a)}
+        forms = [poly, poly * term(Fraction(1), divisor.items())] if divisor else []
+        for known, other in permutations(forms, 2):
+            for turn in (Fraction(1), Fraction(-1)):
+                sign = self.evident_sign(self.group(known.scaled(turn)))
+                if sign is not None:
+                    self.signs.add_nonnegative(self.group(other.scaled(turn)))
+                if sign == 1:
+                    self._learn_nonzero(self.group(other))
 
     def _learn_arch(self, wave: Applied) -> None:
         """The sine is positive between 0 and pi, and the cosine a quarter turn earlier."""

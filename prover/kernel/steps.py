@@ -1,6 +1,6 @@
 """The steps of a proof, and what all rules have in common."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from prover.errors import CertificateError
@@ -49,15 +49,19 @@ def demand(condition: object, complaint: str) -> None:
 
 
 def is_evident(context: Context, gap: Poly, strict: bool) -> bool:
-    """Whether gap >= 0 (or > 0) shows term by term: as it is, or in one of four other forms."""
-    forms: list[Callable[[Poly], Poly]] = [
-        lambda poly: poly,
-        context.group,
-        context.expand,
-        context.cleared,
-        context.with_simple_roots,
-    ]
-    return any(context.evident_sign(form(gap)) in ((1,) if strict else (0, 1)) for form in forms)
+    """Whether gap >= 0 (or > 0) shows term by term: as it is, or in one of five other forms."""
+    signs = (1,) if strict else (0, 1)
+    return any(context.evident_sign(form) in signs for form in _forms(context, gap))
+
+
+def _forms(context: Context, gap: Poly) -> Iterator[Poly]:
+    """The cheap ones come first."""
+    yield gap
+    yield context.group(gap)
+    yield (opened := context.expand(gap))
+    yield context.group(opened)
+    yield (cleared := context.cleared(gap))
+    yield context.with_simple_roots(cleared)
 
 
 def is_given(context: Context, premises: Iterable[Fact], gap: Poly, strict: bool = False) -> bool:

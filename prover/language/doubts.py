@@ -27,6 +27,14 @@ from prover.language.draft import Draft
 from prover.language.sets import IndexSet
 
 
+class TwoRangesError(InputError):
+    """The set ``name`` was taken for the whole range, but may be a part of it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"a sum may run over {name} or over more than {name}")
+        self.name = name
+
+
 def refuse_doubtful(
     draft: Draft, statement: Statement, places: Mapping[str, Place | None], index_set: IndexSet
 ) -> None:
@@ -160,12 +168,12 @@ def refuse_numbered_members(statement: Statement) -> None:
 
 
 def _refuse_two_ranges(statement: Statement, index_set: IndexSet) -> None:
-    """Refuses a bare sum beside a sum over S, which may run over S or over more.
+    """Raises for a bare sum beside a sum over S, which may run over S or over more.
 
     The two readings agree if more entries would only help the claim: then the claim for S gives
     that for the whole, and S may be the whole.
     """
-    name, index = index_set.name, statement.index
+    name = index_set.name
     for relations, helpful in ((statement.claim, 1), (statement.hypotheses, -1)):
         for relation in relations:
             for node, slope in _slopes(statement, relation):
@@ -173,9 +181,7 @@ def _refuse_two_ranges(statement: Statement, index_set: IndexSet) -> None:
                 if isinstance(node, Reduce) and node.kind != "prod":
                     growth = {"max": 1, "min": -1}.get(node.kind) or _sign(statement, node.body)
                 if node.place not in index_set.named_at and slope * growth != helpful:
-                    message = f"this may run over {name} or over more than {name}; "
-                    advice = f"write {index} \\in {name}, or assume '{name} subset'"
-                    raise InputError(message + advice, node.place)
+                    raise TwoRangesError(name)
 
 
 def _slopes(statement: Statement, relation: Relation) -> Iterator[tuple[Term, int]]:

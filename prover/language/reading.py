@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from prover import clock, limits
@@ -10,8 +11,10 @@ from prover.errors import InputError, Place, TooLargeError
 from prover.kernel.statement import Relation, Statement, check_counts
 from prover.kernel.terms import Term
 from prover.language import plain_texts
+from prover.language.doubts import TwoRangesError
 from prover.language.draft import Draft
 from prover.language.finishing import finish
+from prover.language.guesses import Guess
 from prover.language.hints import Reading
 from prover.language.latex import grammar as latex_grammar
 from prover.language.latex.survey import letters_to_tell_apart
@@ -73,7 +76,17 @@ def read(claim: object, assume: Iterable[object] | str = ()) -> Reading:
             place = clause.relation.right.place
             raise InputError("expected an inequality or an equation, not !=", place)
     draft.declared = [x for x in draft.declared if not (x.place and _SHARED in x.place.source)]
-    statement = finish(draft)
+    try:
+        statement = finish(draft)
+    except TwoRangesError as doubt:
+        # A subset may be the whole, so a proof for every subset holds either way.
+        subset, whole = f"{doubt.name} subset", f"{doubt.name} == 1"
+        wider = read(claim, [*given, _Plain(subset)])
+        guesses = (Guess(doubt.message, subset, (whole,)), *wider.guesses)
+        texts = [_Plain(subset), *(_Plain(text) for x in guesses for text in x.narrower)]
+        return replace(
+            wider, guesses=guesses, narrowest=partial(read_statement, claim, [*given, *texts])
+        )
     narrower = [_Plain(text) for guess in draft.guesses for text in guess.narrower]
     narrowest = partial(read_statement, claim, [*given, *narrower]) if narrower else None
     series = draft.series_end is not None, draft.assumes_convergence

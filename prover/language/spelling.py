@@ -13,6 +13,7 @@ from prover.kernel.atoms import (
     Opaque,
     Position,
     Prime,
+    Raised,
     Reduced,
     Sign,
     Symbol,
@@ -156,6 +157,8 @@ class Speller:
                 return Apply(atom.function, tuple(map(self, atom.parts)))
             case Declared():
                 return Call(atom.function, self(atom.parts[0]))
+            case Raised() if atom.base.unsigned and self._meaning.group(atom.exponent).unsigned:
+                return Pow(self(atom.base), self(atom.exponent))
             case Opaque():
                 return atom.term
             case Sign():

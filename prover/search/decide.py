@@ -50,6 +50,16 @@ def decide(
         return _Search(context or Context.of(statement)).run(thorough)
 
 
+def refute(statement: Statement, *, thorough: bool) -> Refutation | None:
+    """A counterexample, where a proof would be of no use. Only the boards try for one."""
+    with np.errstate(all="ignore"):
+        search = _Search(Context.of(statement))
+        found = search.run(thorough=False)
+        if thorough and isinstance(found, Undecided):
+            return search.refutation(dict(enumerate(statement.claim, 1)), hard=True)
+    return found if isinstance(found, Refutation) else None
+
+
 def _bulk(instance: Instance) -> float:
     """How much there is to read: the characters of a typical value, and of the counts."""
     values = [x for block in instance.blocks for x in block.values.values()] or [build.number(1)]
@@ -88,10 +98,8 @@ class _Search:
             return refutation
         for hard in (False, True) if thorough else (False,):
             links = {k: link for k, link in links.items() if not self._prove(link, hard)}
-            for number, link in links.items():
-                if refutation := self._refute(number, link, hard):
-                    verify(refutation)
-                    return refutation
+            if refutation := self.refutation(links, hard):
+                return refutation
         refuse_contradiction(self.knowledge)
         if links:
             return Undecided(self.statement, self._obstacle(next(iter(links.values()))))
@@ -154,6 +162,14 @@ class _Search:
             return rejected(self.statement, error)
 
     # Refuting
+
+    def refutation(self, links: dict[int, Relation], hard: bool) -> Refutation | None:
+        """Of one of the links, which come by their numbers."""
+        for number, link in links.items():
+            if refutation := self._refute(number, link, hard):
+                verify(refutation)
+                return refutation
+        return None
 
     @cached_property
     def _blocks_at_a_glance(self) -> tuple[int, ...]:

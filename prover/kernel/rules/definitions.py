@@ -49,7 +49,8 @@ def consequences(context: Context, mark: Term) -> list[Relation]:
         # Euler's sum of the whole series.
         return [Relation(mark, "<", Mul((Pow(Apply("pi"), SECOND), Inv(Number(Fraction(6))))))]
     if not isinstance(mark, Apply):
-        return found if isinstance(mark, Entry) and mark.name in context.statement.subsets else []
+        is_mark = isinstance(mark, Entry) and mark.name in context.statement.subsets
+        return [*found, Relation(mark, "<=", Pow(mark, SECOND))] if is_mark else []
     if mark.function in ("sin", "cos"):
         squares = Add(tuple(Pow(Apply(wave, mark.operands), SECOND) for wave in ("sin", "cos")))
         circle = [Relation(squares, "<=", _ONE), Relation(_ONE, "<=", squares)]

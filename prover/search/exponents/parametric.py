@@ -26,7 +26,7 @@ from prover.kernel.terms import Add, Number, Pow, Term
 from prover.language import build
 from prover.language.parameters import kept_hypotheses, spell_condition, statement_at
 from prover.language.printing import show_relation
-from prover.search.decide import decide
+from prover.search.decide import decide, refute
 from prover.search.exponents.lifting import all_hypotheses, lifted_proof
 from prover.search.exponents.sampling import (
     Point,
@@ -221,8 +221,7 @@ class _Cover:
         self._tried.add((*point, thorough))
         values = dict(zip(self.region.names, point, strict=True))
         with suppress(CertificateError, InputError):
-            found = decide(statement_at(self.statement, values), thorough=thorough)
-            if isinstance(found, Refutation):
+            if found := refute(statement_at(self.statement, values), thorough=thorough):
                 written = {name: build.number(value) for name, value in values.items()}
                 instance, family = (
                     x and replace(x, scalars={**written, **x.scalars})

@@ -12,6 +12,7 @@ from prover.kernel.algebra import (
 from prover.kernel.atoms import Declared, Reduced, is_applied
 from prover.kernel.context import Context
 from prover.kernel.statement import Relation
+from prover.search import effort
 from prover.search.proofs.entries import bounds
 from prover.search.proofs.equations import with_values
 from prover.search.proofs.knowledge import Knowledge, all_atoms
@@ -35,6 +36,7 @@ from prover.search.proofs.tactics.entrywise import (
     sum_one_factor,
     sum_slopes,
     sum_weighted,
+    sum_with_own_weights,
 )
 from prover.search.proofs.tactics.extremes import both_signs, by_absolute_values, each_option
 from prover.search.proofs.tactics.interpolation import flatten, interpolate, level, pin
@@ -42,17 +44,22 @@ from prover.search.proofs.tactics.logarithms import (
     between_means,
     exponentiate,
     linearise,
+    over_the_largest_mean,
     take_logarithms,
 )
 from prover.search.proofs.tactics.multipliers import sum_with_multipliers
 from prover.search.proofs.tactics.pairing import pair_up
+from prover.search.proofs.tactics.powers import power_means
 
 _WIDENINGS = 3
+# A goal with more terms, once multiplied out, has been made worse by the way to it.
+_MOST_TERMS, _EFFORT_A_TERM = 30, 8
 
 _AT_EACH_ENTRY: list[Tactic] = [
     sum_entries,
     sum_above_tangent,
     sum_weighted,
+    sum_with_own_weights,
     pair_up,
     sum_slopes,
     sum_one_factor,
@@ -61,10 +68,11 @@ _AT_EACH_ENTRY: list[Tactic] = [
 _UNWRAPPING: list[Tactic] = [
     declared_jensen,
     declared_chord,
+    each_option,
     isolate_root,
     both_signs,
     by_absolute_values,
-    each_option,
+    over_the_largest_mean,
     between_means,
     take_logarithms,
     linearise,
@@ -113,6 +121,8 @@ class Analyst(Reducer):
             key = knowledge.expanded(big - small), op, last_resort
             if self._analysed.get(key, -1) >= depth or not self._is_plausible(small, op, big):
                 return None
+            if len(key[0]) > _MOST_TERMS or not effort.affords(_EFFORT_A_TERM * len(key[0])):
+                return None
             lemma = from_one_hypothesis(knowledge, key[0], op)
             lemma = restated(lemma, small, big) if lemma else self.directly(small, op, big)
             return lemma or self._by_analysis(small, op, big, depth, last_resort)
@@ -121,7 +131,10 @@ class Analyst(Reducer):
         if not last_resort:
             # For a function such as log, a tangent at any point is the simpler thing to show.
             first = [pin, level] if transcendental_in(gap) else []
-            lemma = self._factor(small, op, big) or self._apply(first, small, op, big, provers)
+            lemma = self._factor(small, op, big)
+            if depth == DEPTH:
+                lemma = lemma or self._apply([power_means], small, op, big, self._provers(further))
+            lemma = lemma or self._apply(first, small, op, big, provers)
             lemma = lemma or self._apply(_AT_EACH_ENTRY, small, op, big, self._of_numbers)
         if depth:
             lemma = lemma or self._apply(_UNWRAPPING, small, op, big, further)
@@ -159,14 +172,17 @@ class Analyst(Reducer):
     def _of_numbers(self, small: Poly, op: str, big: Poly) -> Lemma | None:
         key = big - small, op
         if key not in self._number_lemmas:
-            lemma = by_adding(small, op, big) if self._is_evident(big - small, op) else None
-            if lemma is None and self._is_plausible(small, op, big):
-                prove = partial(NumberProver(by_boards).prove, self.knowledge)
-                try:
-                    lemma = with_values(self.knowledge, big - small, op, prove)
-                except (CertificateError, InputError):
-                    # The value of a total, such as 1 - c, may not show the sign that the total has.
-                    lemma = prove(small, op, big)
-            self._number_lemmas[key] = lemma
+            is_plausible = self._is_plausible(small, op, big)
+            self._number_lemmas[key] = self._number_lemma(small, op, big) if is_plausible else None
         lemma = self._number_lemmas[key]
         return lemma and restated(lemma, small, big)
+
+    def _number_lemma(self, small: Poly, op: str, big: Poly) -> Lemma | None:
+        if self._is_evident(big - small, op):
+            return by_adding(small, op, big)
+        prove = partial(NumberProver(by_boards).prove, self.knowledge)
+        try:
+            return with_values(self.knowledge, big - small, op, prove)
+        except (CertificateError, InputError):
+            # The value of a total, such as 1 - c, may not show the sign that the total has.
+            return prove(small, op, big)

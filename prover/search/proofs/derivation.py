@@ -14,6 +14,9 @@ from prover.search.proofs.board import Board, Flow, Plan
 from prover.search.proofs.knowledge import AT_LEAST_ONE_ENTRY, Knowledge, Link, geometric_mean
 from prover.search.proofs.lemmas import Lemma, Powers, by_product
 
+# In a proof with more sinks, Hölder and monotonicity make one step, which spares a sum in between.
+_MANY_SINKS = 20
+
 
 class _MayBeZeroError(Exception):
     """The plan cancels a quantity that may be 0."""
@@ -37,7 +40,11 @@ def derive(board: Board, plan: Plan) -> Bound | None:
     try:
         powers = _joined(knowledge, plan.links)
         for sink, flow in plan.flows.items():
-            powers += _bound_sink(knowledge, sink, flow)
+            if len(plan.flows) > _MANY_SINKS and _is_one_step(sink, flow):
+                mixture = term(Fraction(1), [(x, w / flow.weight) for x, w in flow.sums.items()])
+                powers.append((Lemma(alone(sink), "<=", mixture, "holder"), flow.weight))
+            else:
+                powers += _bound_sink(knowledge, sink, flow)
     except _MayBeZeroError:
         return None
     merged: dict[tuple[Poly, str, Poly], tuple[Lemma, Exponent]] = {}
@@ -82,6 +89,11 @@ def _joined(knowledge: Knowledge, links: dict[Link, Exponent]) -> list[tuple[Lem
         else:
             powers += [(link.lemma, power * link.direction) for link, power in members.items()]
     return powers
+
+
+def _is_one_step(sink: Reduced, flow: Flow) -> bool:
+    """Whether the sink is a sum that other sums bound, with no fact about its entries."""
+    return sink.kind == "sum" and bool(flow.weight) and not flow.links and sink not in flow.sums
 
 
 def _bound_sink(knowledge: Knowledge, sink: Reduced, flow: Flow) -> list[tuple[Lemma, Exponent]]:

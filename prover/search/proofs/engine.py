@@ -16,7 +16,11 @@ from prover.search.proofs.lemmas import (
     worded,
 )
 from prover.search.proofs.numbers.engine import NumberProver
-from prover.search.proofs.parts.others import names_an_extreme, without_extremes
+from prover.search.proofs.parts.others import (
+    names_an_extreme,
+    with_one_entry_apart,
+    without_extremes,
+)
 from prover.search.proofs.parts.pairs import with_two_entries
 from prover.search.proofs.parts.restriction import Methods
 from prover.search.proofs.parts.weights import as_expectations
@@ -89,15 +93,11 @@ class Prover(Analyst):
         return None
 
     def _by_positions(self, goal: Relation) -> Lemma | None:
-        def otherwise(knowledge: Knowledge, goal: Relation) -> Lemma | None:
-            with effort.allowing(_EFFORT, afresh=True):
-                return self._knowing(knowledge)._as_a_whole(goal, hard=True)
-
         with suppress(CertificateError, InputError):
             if lemma := self._by_one_reduction(goal):
                 return lemma
         numbers, methods = NumberProver(by_boards).prove, self._methods(Prover._by_all_methods)
-        return PositionProver(numbers, otherwise, methods, self._plausible).prove(
+        return PositionProver(numbers, self._anew, methods, self._plausible).prove(
             self.knowledge, goal
         )
 
@@ -159,12 +159,28 @@ class Prover(Analyst):
             if not last_resort and (lemma := self._by_parts(goal)):
                 return lemma
             may_split = rounds and not last_resort
+            if may_split and (
+                lemma := with_one_entry_apart(self.knowledge, goal, self._parts_first)
+            ):
+                return lemma
             if may_split and (lemma := split_off_empty(self.knowledge, goal, within)):
                 return lemma
             missing = missing_signs(self.knowledge, self._unsigned) if rounds else []
             if may_split and not missing:
                 return split_off_divisor(self.knowledge, goal, self._unsigned, within)
         return by_knowing(self.knowledge, goal, missing, within) if missing else None
+
+    def _parts_first(self, knowledge: Knowledge, goal: Relation) -> Lemma | None:
+        """For a case of a goal that the other methods have just failed on."""
+        inner, fact = self._knowing(knowledge), knowledge.context.fact(goal)
+        with effort.allowing(_EFFORT, afresh=True):
+            lemma = without_extremes(knowledge, goal, inner._methods(Prover._by_all_methods))
+            return lemma or inner._by_analysis(fact.small, fact.op, fact.big, 1, last_resort=True)
+
+    def _anew(self, knowledge: Knowledge, goal: Relation) -> Lemma | None:
+        """By all the methods that ignore places, with other facts and an allowance of its own."""
+        with effort.allowing(_EFFORT, afresh=True):
+            return self._knowing(knowledge)._as_a_whole(goal, hard=True)
 
     def _by_all_methods(self, goal: Relation) -> Lemma | None:
         return self._as_a_whole(goal, hard=False) or self._as_a_whole(goal, hard=True)

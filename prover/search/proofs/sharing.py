@@ -8,7 +8,6 @@ rounded to fractions, ever finer, and made exact by the linear program.
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-import cvxpy as cp
 import numpy as np
 
 from prover.kernel.ratios import Exponent
@@ -99,6 +98,8 @@ def _tight_at_ones(boards: Sequence[Board]) -> list[Solution | None]:
 
 
 def _rounded_optimum(boards: Sequence[Board]) -> Iterator[list[Solution]]:
+    import cvxpy as cp
+
     count = len(boards[0].resources)
     usage = cp.Variable((len(boards), count), nonneg=True)
     excess = cp.Variable()

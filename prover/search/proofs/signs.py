@@ -14,7 +14,7 @@ from prover.kernel.steps import is_evident
 from prover.kernel.terms import Pow
 from prover.search.proofs.derivation import over_all_entries
 from prover.search.proofs.entries import at_each_entry, below_its_sum, two_sided
-from prover.search.proofs.factoring import factors_of
+from prover.search.proofs.factoring import by_factoring, factors_of
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import Lemma, by_adding, confirmed, sides_of
 
@@ -66,7 +66,13 @@ def plain_sign(knowledge: Knowledge, atom: Atom, facts: list[Lemma]) -> Lemma | 
                 weak = weak or by_adding(small, "<=", big, chosen)
             if weak and len(chosen) > 1:
                 break
-    return weak
+    return _by_its_factors(knowledge, inside) or weak
+
+
+def _by_its_factors(knowledge: Knowledge, inside: Poly) -> Lemma | None:
+    """The strict sign of a bracket such as n^2 - 1, if the kernel knows those of its factors."""
+    found = (by_factoring(knowledge, gap, "<", lambda *_: None) for gap in (inside, -inside))
+    return next(filter(None, found), None)
 
 
 def _multiples(context: Context, gap: Poly, fact: Lemma) -> Iterator[tuple[Lemma, Poly]]:
@@ -90,8 +96,9 @@ def _deciding(context: Context, atom: Atom) -> list[Poly]:
     if isinstance(atom, Bracket) and not context.known_sign(atom):
         # With the sign of 1/x - 1 comes that of 1 - x, which a logarithm or a root may need.
         above, below = context.as_quotient(atom.parts[0])
+        factors = [x for x, _ in factors_of(context, above) if len(x) > 1]
         is_quotient = below != ONE or any(e < 0 for m in above for e in m.values())
-        return [x for x, _ in factors_of(context, above) if len(x) > 1 and is_quotient]
+        return factors if is_quotient or factors[1:] else []
     if is_applied(atom, "sin", "cos") and not context.known_sign(atom):
         angle = atom.parts[0] + PI.scaled(Fraction(atom.function == "cos", 2))
         return [angle, PI - angle]

@@ -88,6 +88,8 @@ ACCEPTED = [
     by("summand", "x - 1 <= sum(x) - n", "1 <= x"),
     by("summand", "x < sum(x)", "0 < x", "1 < n", x=REAL),
     in_a_subproof("0 < 1 - p + p*a", "p <= 1", p=ZEROS),
+    in_a_subproof("0 < 1 - a/b", "a < b"),
+    in_a_subproof("0 <= a - b", "1 <= a/b"),
     proof("log(a^b) <= b*log(a)", "0 < a^b", a=ZEROS, b=ZEROS),
     proof("(a + b)^(3/2) <= a*sqrt(a + b) + b*sqrt(a + b) + c"),
     proof("(b - a)^(3/2) <= b*sqrt(b - a) - a*sqrt(b - a) + c"),
@@ -217,6 +219,9 @@ REJECTED = [
     (in_a_subproof("0 < a - p*a + p", "p <= 1", a=ZEROS, p=ZEROS), GAP),
     (in_a_subproof("0 < 1 - p + p*a", "p <= 1", p=REAL), GAP),
     (proof("0 < 1 - p + p*a", "p <= 1"), GAP),
+    (in_a_subproof("0 < 1 - a/b", "a <= b"), GAP),
+    (in_a_subproof("0 <= 1 - a/b", "a <= c"), GAP),
+    (in_a_subproof("0 <= 1 - a/b", "b <= a"), GAP),
     # 0^0 is 1, so a power that is not 0 says nothing of its base where the exponent is 0.
     (proof("0 < a", "0 < a^b", a=ZEROS, b=ZEROS), GAP),
     (proof("0 < a", "0 < a^(b - b)", a=ZEROS), GAP),

@@ -8,7 +8,8 @@ from prover.kernel.algebra import ONE, Poly, quotient, term, total
 from prover.kernel.atoms import Opaque, Symbol, is_applied
 from prover.kernel.rules.substitution import rewritten
 from prover.kernel.statement import Relation
-from prover.kernel.terms import Term, substituted
+from prover.kernel.terms import Apply, Term, Var, substituted
+from prover.language import build
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import (
     Lemma,
@@ -19,7 +20,7 @@ from prover.search.proofs.lemmas import (
     unless_plain,
     without,
 )
-from prover.search.proofs.numbers.abstraction import as_one_number, by_lemma
+from prover.search.proofs.numbers.abstraction import as_one_number, by_lemma, leaves
 from prover.search.proofs.subproofs import Within
 
 
@@ -45,6 +46,26 @@ def by_elimination(
     return None
 
 
+def by_value(
+    knowledge: Knowledge, gap: Poly, op: str, prove: Callable[[Poly, str], Lemma | None]
+) -> Lemma | None:
+    """``0 op gap``, with the value put in that a linear equation gives to one of its numbers."""
+    context, (small, big) = knowledge.context, sides_of(gap)
+    for equation in (h for h in knowledge.hypotheses if h.op == "=="):
+        for x in (
+            a for a in all_atoms([gap]) if isinstance(a, Symbol) and a in equation.gap.atoms()
+        ):
+            here = context.signed(x)
+            for turn in (ONE, -ONE):
+                if x not in all_atoms([value := here - equation.gap * turn]):
+                    if lemma := prove(rewritten(context, gap, {x: value}), op):
+                        above = by_adding(value, "<=", here, [(equation, turn)])
+                        below = by_adding(here, "<=", value, [(equation, -turn)])
+                        whole = Lemma(small, op, big, "substitute", (lemma, below, above))
+                        return whole if confirmed(context, whole) else None
+    return None
+
+
 def by_one_product(knowledge: Knowledge, gap: Poly, op: str, within: Within) -> Lemma | None:
     """``0 op gap`` with one number for t*x, if t and x stand in it only as that product."""
     context, spell, gap = knowledge.context, knowledge.spell, knowledge.expanded(gap)
@@ -66,6 +87,22 @@ def by_one_product(knowledge: Knowledge, gap: Poly, op: str, within: Within) -> 
         if lemma := by_lemma(knowledge, merged(gap, op), facts, within):
             return lemma
     return None
+
+
+def by_sizes(knowledge: Knowledge, gap: Poly, op: str, within: Within) -> Lemma | None:
+    """``0 op gap`` with a number for each |x|, if the signs of those x play no part."""
+    context, (small, big) = knowledge.context, map(knowledge.spell, sides_of(gap))
+
+    def change(part: Term) -> Term | None:
+        is_size = isinstance(part, Apply) and part.function == "abs"
+        return as_one_number(part) if is_size and isinstance(part.args[0], Var) else None
+
+    goal = Relation(small, op, big).changed(lambda side: build.rewrite(side, change))
+    sizes = {name for x in leaves(goal) if x.args for name in x.names()}
+    if not sizes or any(Var(name) in leaves(goal) for name in sizes):
+        return None
+    lemma = by_lemma(knowledge, goal, knowledge.hypotheses, within)
+    return lemma if lemma and confirmed(context, lemma) else None
 
 
 def _only_as_product(poly: Poly, t: Symbol, x: Symbol) -> bool:

@@ -39,7 +39,13 @@ from prover.search.proofs.numbers.calculus import (
     transcendental_in,
 )
 from prover.search.proofs.numbers.differences import by_tangent, by_tangents_at_one
-from prover.search.proofs.numbers.elimination import by_elimination, by_one_product, without_cosines
+from prover.search.proofs.numbers.elimination import (
+    by_elimination,
+    by_one_product,
+    by_sizes,
+    by_value,
+    without_cosines,
+)
 from prover.search.proofs.numbers.sampling import Sample
 from prover.search.proofs.numbers.textbook import by_textbook_bound
 from prover.search.proofs.numbers.zeros import between_zeros, by_zeros, curves_of
@@ -52,6 +58,8 @@ _DERIVATIVES = 4
 # So many may be used in a row, and each costs a derivative.
 _TEXTBOOK_BOUNDS = 2
 _EFFORT_A_LEMMA, _EFFORT_A_GOAL, _EFFORT_A_TERM = 1200, 8, 1
+# Clearing divisors takes about the square of the size.
+_EFFORT_A_SYMBOL = 0.005
 _MOST_NUMBERS = 8
 _CORNERS = ("abs", "greatest", "least", *INDICATORS)
 
@@ -76,6 +84,8 @@ class NumberProver:
             all_atoms([big - small]),
             Relation(knowledge.spell(small), op, knowledge.spell(big)),
         )
+        if not effort.affords(_EFFORT_A_SYMBOL * (goal.left.size + goal.right.size) ** 2):
+            return None
         with suppress(CertificateError, InputError):
             if not (
                 statement.sequences
@@ -155,10 +165,13 @@ class NumberProver:
         if lemma is None and (
             transcendental_in(gap) or any(isinstance(a, Opaque) for a in all_atoms([gap]))
         ):
-            lemma = without_cosines(knowledge, gap, op, sign_of)
-            lemma = lemma or by_one_product(
-                knowledge, gap, op, partial(self._goal, derivatives=derivatives)
-            )
+            with suppress(CertificateError, InputError):
+                lemma = by_value(knowledge, gap, op, sign_of)
+            lemma = lemma or without_cosines(knowledge, gap, op, sign_of)
+            for merged in (by_one_product, by_sizes):
+                lemma = lemma or merged(
+                    knowledge, gap, op, partial(self._goal, derivatives=_DERIVATIVES)
+                )
             if lemma := lemma or self._by_logarithms(knowledge, gap, op, derivatives):
                 return lemma
             if derivatives > _DERIVATIVES - _TEXTBOOK_BOUNDS:

@@ -16,13 +16,15 @@ from prover.kernel.algebra import (
     ZERO,
     Monomial,
     Poly,
+    alone,
     constant,
+    magnitude,
     power_product,
     quotient,
     term,
     total,
 )
-from prover.kernel.atoms import Opaque, Symbol, is_applied
+from prover.kernel.atoms import Bracket, Opaque, Symbol, is_applied
 from prover.kernel.context import Context
 from prover.kernel.ratios import fixed
 from prover.kernel.statement import Relation
@@ -48,12 +50,16 @@ from prover.search.proofs.subproofs import Within
 _OF_POWERS = [
     "u^r <= 1; u <= 1; 0 <= r",
     "u^r >= 1; 1 <= u; 0 <= r",
+    "u^r <= u; u <= 1; 1 <= r",
+    "u^r >= u; u <= 1; 0 <= r; r <= 1",
     "u^r >= 1 + r*(u - 1); 1 <= r",
     "u^r <= 1 + r*(u - 1); 0 <= r; r <= 1",
     "u^r >= 1 + r*(u - 1); r <= 0",
     "u^r <= exp(r*(u - 1)); 0 <= r",
     "u^r >= exp(r*(1 - 1/u)); 0 <= r",
 ]
+# v is the bound on u that the triangle inequality gives.
+_OF_SIZES = ["u^r <= v^r; u <= v; 0 <= r"]
 _OF_EXPONENTIALS = [
     "exp(u) <= 1; u <= 0",
     "exp(u) >= 1; 0 <= u",
@@ -114,7 +120,7 @@ def by_textbook_bound(
 
 @cache
 def _parsed(text: str) -> list[Relation]:
-    roles = Roles(scalars="ur")
+    roles = Roles(scalars="urv")
     return [roles.bind_relation(parse_links(part, "a bound")[0]) for part in text.split(";")]
 
 
@@ -158,6 +164,12 @@ def _quantities(context: Context, opened: Poly) -> Iterator[_Quantity]:
         factor = total(without(context, x, atom) for x in terms)
         if isinstance(atom, Opaque) and isinstance(atom.term, Pow) and not atom.signed:
             base, power = map(context.value, atom.term.args)
+            for inside in (
+                a.parts[0]
+                for a in base.atoms()
+                if base == alone(a) and a.signed and isinstance(a, Bracket)
+            ):
+                yield _Quantity(factor, {"u": base, "r": power, "v": magnitude(inside)}, _OF_SIZES)
             yield _Quantity(factor, {"u": base, "r": power}, _OF_POWERS)
         elif is_applied(atom, "log") and not atom.constant:
             yield _Quantity(factor, {"u": atom.parts[0]}, _OF_LOGARITHMS)

@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import partial
 
 from prover.errors import CertificateError, InputError
-from prover.kernel.algebra import LENGTH
-from prover.kernel.atoms import Atom, Opaque, Symbol, is_reduced
+from prover.kernel.algebra import LENGTH, ONE
+from prover.kernel.atoms import Atom, Opaque, Reduced, Symbol, is_reduced
 from prover.kernel.definitions import meaning_of
 from prover.kernel.statement import Relation
 from prover.kernel.terms import (
@@ -28,9 +28,12 @@ from prover.kernel.terms import (
 )
 from prover.language import build
 from prover.language.affine import affine, variable
+from prover.search.proofs.derivation import over_all_entries
+from prover.search.proofs.entries import several_entries, within_its_sum
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import Lemma, claim_of, restated
+from prover.search.proofs.lemmas import Lemma, by_adding, claim_of, restated
 from prover.search.proofs.parts.restriction import Methods, Restriction
+from prover.search.proofs.subproofs import Within, by_cases
 from prover.search.proofs.tactics.tangents import sequences_in
 
 
@@ -72,6 +75,39 @@ def without_extremes(knowledge: Knowledge, goal: Relation, methods: Methods) -> 
             if lemma := split.prove(goal, methods):
                 return lemma
     return None
+
+
+def with_one_entry_apart(knowledge: Knowledge, goal: Relation, within: Within) -> Lemma | None:
+    """For a goal with the largest and the smallest entry, which are two entries only if n >= 2.
+
+    For n < 2 the search is given that the slack of each bound is at most its own sum.
+    """
+    context, atoms = knowledge.context, _atoms(knowledge, goal)
+    largest = [a for a in atoms if is_reduced(a, "max") and Reduced("min", a.parts[0]) in atoms]
+    if len(largest) != 1 or context.expectations or several_entries(knowledge):
+        return None
+    entry, length = largest[0].parts[0], Var(context.statement.length)
+    conditions = Relation(SECOND, "<=", length), Relation(SECOND, ">", length)
+
+    def in_a_case(inner: Knowledge, goal: Relation) -> Lemma | None:
+        facts = []
+        for extreme in (largest[0], Reduced("min", entry)) if not several_entries(inner) else ():
+            slack = within_its_sum(inner, inner.members(extreme)[0])
+            # Solved for the entry, it is a bound on the other extreme.
+            if extreme == largest[0]:
+                bound = by_adding(entry - slack.gap, "<=", entry, [(slack, ONE)])
+            else:
+                bound = by_adding(entry, "<=", entry + slack.gap, [(slack, ONE)])
+            facts.append(
+                over_all_entries(inner.context, "min" if extreme == largest[0] else "max", bound)
+            )
+        return within(inner.extended(facts), goal)
+
+    return (
+        None
+        if conditions[1] in context.hypotheses
+        else by_cases(knowledge, goal, conditions, in_a_case)
+    )
 
 
 def _atoms(knowledge: Knowledge, goal: Relation) -> list[Atom]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from prover.errors import CertificateError, InputError
-from prover.kernel.algebra import ONE, Poly, magnitude, total
+from prover.kernel.algebra import LENGTH, ONE, Poly, magnitude, total
 from prover.kernel.atoms import is_reduced
 from prover.kernel.statement import Relation, Statement
-from prover.kernel.terms import Entry, Index, Reduce, Var, substituted
+from prover.kernel.terms import Entry, Index, Pow, Reduce, Var, substituted
 from prover.search import effort
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import (
@@ -55,6 +55,15 @@ def _has_neighbours(relation: Relation) -> bool:
     return any(isinstance(x, Entry) and x.args and x.free for x in relation.walk())
 
 
+def _has_nth_root(knowledge: Knowledge, goal: Relation) -> bool:
+    exponents = (
+        knowledge.context.value(x.exponent)
+        for x in goal.walk()
+        if isinstance(x, Pow) and not x.free
+    )
+    return any(monomial.get(LENGTH, 0) < 0 for poly in exponents for monomial in poly)
+
+
 def _has_running_total(relation: Relation) -> bool:
     return relation.is_entrywise and any(x.bound and x.free for x in relation.walk())
 
@@ -90,15 +99,17 @@ class PositionProver:
             return None
         if lemma := by_ties(knowledge, goal, self.prove):
             return lemma
-        for method in (
+        methods: list[Within] = [
             partial(over_pairs, methods=self.methods),
             self._by_pairs,
             self._at_a_cut,
             self._by_induction,
             self._by_recurrence,
             partial(without_an_end, methods=self.methods),
-            self._by_facts,
-        ):
+        ]
+        # A step of induction changes a root of order n, and is then hard and seldom true.
+        methods.insert(0 if _has_nth_root(knowledge, goal) else len(methods), self._by_facts)
+        for method in methods:
             with suppress(CertificateError, InputError), effort.allowing(_EFFORT, afresh=True):
                 if lemma := method(knowledge, goal):
                     return lemma

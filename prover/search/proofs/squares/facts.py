@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations, product
 
 from prover.errors import CertificateError
-from prover.kernel.algebra import ONE, ZERO, Poly, alone, power_product, term
+from prover.kernel.algebra import ONE, ZERO, Poly, alone, power_product, quotient, term
 from prover.kernel.atoms import Atom, Symbol, is_applied, is_reduced
 from prover.kernel.context import Context
 from prover.kernel.functions import INDICATORS
@@ -128,12 +128,11 @@ def _on_a_set(knowledge: Knowledge, mark: Atom, roots: list[Poly]) -> Iterator[L
     compared = context.group(mark.parts[1] - mark.parts[0]) if mark.parts else ZERO
     for u in filter(None, [*roots, compared]):
         yield _paired(knowledge, u, one, one, [(at_most_one, u * u * one)])
-    for u in roots if kind == "E" else ():
+    share = quotient(ONE, context.over_entries(kind, ONE))
+    for u in roots:
         # With I^2 <= I, the variance of an indicator I of mean P is at most P*(1 - P).
-        centred, chance = (
-            context.group(u - context.over_entries(kind, u)),
-            context.over_entries(kind, one),
-        )
+        centred = context.group(u - context.over_entries(kind, u) * share)
+        chance = context.over_entries(kind, one) * share
         above = one - (one * chance).scaled(Fraction(2)) + chance * chance
         square = by_adding(ZERO, "<=", context.product([one - chance, one - chance]))
         sign = by_adding(ZERO, "<=", above, [(square, ONE), (at_most_one, one)])

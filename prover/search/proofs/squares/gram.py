@@ -12,9 +12,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 
-import cvxpy as cp
 import numpy as np
-from scipy import linalg, sparse
+import scipy
 
 from prover import clock
 from prover.kernel.algebra import Monomial, Poly, total
@@ -103,6 +102,8 @@ class Gram:
         return None
 
     def _in_floats(self, least_trace: bool) -> dict[int, Floats] | None:
+        import cvxpy as cp
+
         single = [k for k, block in enumerate(self.blocks) if len(block.basis) == 1]
         weights = cp.Variable(len(single) + 1)
         matrices = {
@@ -120,7 +121,9 @@ class Gram:
             (rough(x), row, k) for k, column in enumerate(columns) for row, x in column.items()
         ]
         data, rows, places = zip(*entries, strict=True)
-        table = sparse.csc_array((data, (rows, places)), shape=(len(self._rows), len(columns)))
+        table = scipy.sparse.csc_array(
+            (data, (rows, places)), shape=(len(self._rows), len(columns))
+        )
         target = np.zeros(len(self._rows))
         target[: len(self.target)] = [rough(x) for x in self.target.values()]
         unknowns = cp.hstack([weights, *(cp.vec(q, order="C") for q in matrices.values())])
@@ -174,7 +177,7 @@ def _suggested(matrix: Floats, noise: float) -> Iterator[Vector]:
     if not (rank := int((values > noise).sum())):
         return
     span = vectors[:, -rank:].T
-    pivots = linalg.qr(span, pivoting=True)[2][:rank]
+    pivots = scipy.linalg.qr(span, pivoting=True)[2][:rank]
     echelon = [tuple(map(_simple, row)) for row in np.linalg.solve(span[:, pivots], span)]
     yield from echelon
     for first, second in combinations(echelon[:_PAIRED], 2):

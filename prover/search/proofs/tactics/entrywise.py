@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
 from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone, quotient, total
 from prover.kernel.atoms import Atom, Symbol, is_reduced
@@ -20,6 +21,8 @@ from prover.search.proofs.tactics.tangents import (
     summand_of,
     tangent_of,
 )
+
+_MOST_SHARED = 3
 
 
 def sum_entries(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
@@ -61,10 +64,13 @@ def sum_slopes(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multip
     for atom in (a for m in gap for a, e in m.items() if 0 < fixed(e) < 1 and not a.constant):
         # A root has no slope at 0. Asking for it here lets the search split that case off.
         context.raised(alone(atom), Fraction(-1), FIRST)
-    summand = total(differentiated(context, gap, atom) * atom.parts[0] for atom in sums)
-    if not context.same(context.over_entries(kind, summand), gap):
-        return []
-    return summed(knowledge, summand, op, prove)
+    # A gap of means stays the same when each entry is repeated, so n times it doubles.
+    for size in (ONE, alone(LENGTH)) if LENGTH in sums else (ONE,):
+        slopes = (differentiated(context, gap * size, atom) * atom.parts[0] for atom in sums)
+        summand = total(slopes) * quotient(ONE, size)
+        if context.same(context.over_entries(kind, summand), gap):
+            return summed(knowledge, summand, op, prove)
+    return []
 
 
 def sum_weighted(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
@@ -76,7 +82,8 @@ def sum_weighted(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Mult
     terms = [x for x in gap.terms() if set(linear_factors(knowledge, x, kind)) <= {LENGTH}]
     # A multiple of n is a sum already, of equal terms.
     choices = total(terms), total(x for x in terms if not linear_factors(knowledge, x, kind))
-    for weight, whole, equation in () if gap.varies else _weights(knowledge, gap):
+    has_sums = not gap.varies and len(terms) < len(gap)
+    for weight, whole, equation in _weights(knowledge, gap) if has_sums else ():
         for plain in filter(None, dict.fromkeys(choices)):
             inverse = context.raised(whole, Fraction(-1), FIRST)
             summand = summand_of(knowledge, gap - plain) + plain * weight * inverse
@@ -85,6 +92,22 @@ def sum_weighted(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Mult
                     turn = -ONE if equation and equation.small == whole else ONE
                     factor = (plain * inverse + rise) * turn
                     return multiples + ([(equation, factor)] if equation else [])
+    return []
+
+
+def sum_with_own_weights(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
+    """With two distributions, each of a few terms that are no sums may be shared by another."""
+    plain = [x for x in gap.terms() if not linear_factors(knowledge, x, knowledge.sum_kind)]
+    weights = [(w, whole, h) for w, whole, h in _weights(knowledge, gap) if h and whole == ONE]
+    if gap.varies or len(weights) != 2 or len(plain) > min(_MOST_SHARED, len(gap) - 1):
+        return []
+    for chosen in (x for x in product(weights, repeat=len(plain)) if len(set(x)) > 1):
+        summand, equations = summand_of(knowledge, gap - total(plain)), []
+        for part, (weight, whole, equation) in zip(plain, chosen, strict=True):
+            summand += part * weight
+            equations.append((equation, -part if equation.small == whole else part))
+        if multiples := summed(knowledge, summand, op, prove):
+            return multiples + equations
     return []
 
 

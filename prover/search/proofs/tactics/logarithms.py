@@ -165,6 +165,16 @@ def linearise(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multipl
     return []
 
 
+def over_the_largest_mean(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
+    """Divide by the one geometric mean on the larger side. The others become means of ratios."""
+    small, big = sides_of(gap)
+    are_means = all(is_applied(atom, "exp") and not atom.varies for atom in gap.atoms())
+    if not (are_means and len(big) == 1 < len(small) and big.atoms() and all(small.keys())):
+        return []
+    lemma = prove(small * quotient(ONE, big), op, ONE)
+    return [(lemma, big)] if lemma else []
+
+
 def between_means(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
     """Bound a geometric mean, such as exp(-KL), by a power mean with the same weights."""
     context, kind = knowledge.context, knowledge.sum_kind

@@ -88,9 +88,10 @@ def _triangles(
     whole = quantity(bracket)
     others = [quantity(a) for a in atoms if isinstance(a, Bracket | Symbol) and a != bracket]
     splits = [whole.terms()] if len(whole) > 1 else []
+    opened = {x: knowledge.expanded(x) for x in (whole, *others)}
     for pair in combinations(others, 2):
-        signed = product(*((x, -x) for x in pair))
-        splits += [[a, b] for a, b in signed if knowledge.context.same(a + b, whole)]
+        signed = product(*(((x, opened[x]), (-x, -opened[x])) for x in pair))
+        splits += [[a, b] for (a, u), (b, v) in signed if u + v == opened[whole]]
     for pieces in splits:
         claim = Relation(size(whole), "<=", build.add(map(size, pieces)))
         yield stated(knowledge.context, "triangle", claim)
