@@ -1,10 +1,11 @@
 """Normal forms written out as terms again, in the user's letters."""
 
+from collections import defaultdict
 from fractions import Fraction
 from math import floor
 from typing import assert_never
 
-from prover.kernel.algebra import LENGTH, Poly, constant, power_product, total
+from prover.kernel.algebra import LENGTH, ONE, Poly, constant, power_product, quotient, total
 from prover.kernel.atoms import (
     Applied,
     Atom,
@@ -20,7 +21,7 @@ from prover.kernel.atoms import (
     is_applied,
 )
 from prover.kernel.context import Context
-from prover.kernel.meaning import Meaning
+from prover.kernel.meaning import Meaning, sign_part
 from prover.kernel.ratios import Exponent
 from prover.kernel.terms import Apply, Call, Entry, Index, Inv, Neg, Pow, Reduce, Term, Var
 from prover.language import build
@@ -85,8 +86,7 @@ class Speller:
                 below.append(_raised(base, -power))
             else:
                 above.append(_raised(base, power))
-        if exponents:
-            above.append(build.apply("exp", self(total(exponents))))
+        above += self._exponentials(total(exponents))
         is_positive = coefficient.numerator > 0
         size = coefficient if is_positive else -coefficient
         if below and size.denominator != 1:
@@ -95,6 +95,23 @@ class Speller:
             above = _number(size) + above
         whole = build.mul([*above, Inv(build.mul(below))] if below else above)
         return whole if is_positive else Neg(whole)
+
+    def _exponentials(self, exponent: Poly) -> list[Term]:
+        """exp of it, with each r*log(u) in it as the factor u^r."""
+        powers: dict[Atom, Poly] = defaultdict(Poly)
+        # Within a region, a power with a parameter would be read as another atom.
+        has_powers = isinstance(self._meaning, Context) and not self._meaning.region
+        for part in exponent.terms() if has_powers else ():
+            logs = [a for a in part.atoms() if is_applied(a, "log") and part.single()[0][a] == 1]
+            if len(logs) == 1 and all(map(self._meaning.nonzero, logs[0].body)):
+                log = self._meaning.signed(logs[0])
+                if (times := part * quotient(ONE, log) * sign_part(log)).atoms():
+                    powers[logs[0]] += times
+                    exponent -= part
+        factors: list[Term] = [
+            Pow(self(log.parts[0]), self(times)) for log, times in powers.items()
+        ]
+        return factors + ([build.apply("exp", self(exponent))] if exponent else [])
 
     def _position(self, atom: Atom) -> tuple[int, int]:
         """The key that sorts factors: numbers, names, the length, totals, brackets, logarithms."""

@@ -18,6 +18,7 @@ from prover.language import build
 from prover.render.chains import Chains
 from prover.render.document import Block, Display, Inline, Paragraph, Whole, listed
 from prover.render.reading import ranges_of
+from prover.render.standard import standard_name
 
 # A chain repeats the whole product on each line, so a longer one is given as a list of powers.
 _LONGEST_CHAIN = 8
@@ -95,6 +96,9 @@ class ProofWriter(Chains):
         step, label = self.steps[position - 1], f"S{position}"
         users = [x for x in self.steps if label in x.uses]
         is_plain = step.rule == "linear" and not step.uses
+        is_idle = is_plain and step.claim.left == step.claim.right
+        if is_idle and users and all(x.rule == "substitute" and x.uses[0] == label for x in users):
+            return True
         if is_plain and users and all(user.subproofs for user in users):
             return step.claim.left == step.claim.right or len(step.claim.names()) <= 1
         if [(x.rule, x.uses, x.weights) for x in users] != [("linear", (label,), (FIRST,))]:
@@ -214,7 +218,10 @@ class ProofWriter(Chains):
         opening: list[Inline] = ["We show that for ", *listed(ranges_of("number", lemma.fresh))]
         opening += [" with ", *listed(conditions)] if conditions else []
         first = next(k for k, x in enumerate(self.steps, 1) if x.subproofs == step.subproofs)
-        if self.steps[first - 1] is step:
+        if (self.prefix or len(self._numbers) > 1) and (name := standard_name(lemma)):
+            yield Paragraph([f"By {name}, for ", *opening[1:], ","], lead)
+            yield Display.of(lemma.steps[-1].claim)
+        elif self.steps[first - 1] is step:
             yield Paragraph([*opening, ","], lead)
             yield Display.of(lemma.steps[-1].claim)
             yield from self._inner(step, lemma, prefix).blocks()
@@ -302,14 +309,22 @@ class ProofWriter(Chains):
         lemma = step.subproofs[0]
         scalars, rest = step.weights[1 : 1 + len(lemma.fresh)], step.weights[1 + len(lemma.fresh) :]
         taken: list[list[Inline]] = [[x] for x in _renamings(lemma, scalars)]
+        using = [", by ", *cited] if (cited := self.named(step.uses)) else []
+        if step.rule == "weighted":
+            values = zip(lemma.sequences, rest, strict=True)
+            taken += [[Relation(Var(name), "==", whole.args[0])] for name, whole in values]
+            return [
+                "Taking ",
+                *listed(taken),
+                " with probability ",
+                step.weights[0].args[0],
+                *using,
+            ]
         what = " the variable in " if self.context.expectations else " the terms of "
         pairs = zip(lemma.sequences, rest, strict=False)
         taken += [["for ", Whole(Var(name)), what, whole] for name, whole in pairs]
-        if step.rule == "weighted":
-            taken.append(["for the probabilities the terms of ", step.weights[0]])
         if left_out := rest[len(lemma.sequences) :]:
             taken[-1] += [" but one at ", *listed(left_out, " and another at ")]
-        using = [", by ", *cited] if (cited := self.named(step.uses)) else []
         return ["Taking ", *listed(taken), *using]
 
 

@@ -80,7 +80,7 @@ class Reasons:
                     else "By the triangle inequality"
                 ]
             case "summand":
-                return ["As by ", *self.named(step.uses), " no term of the sum is negative"]
+                return ["As no term of the sum is negative, by ", *self.named(step.uses)]
             case "chord":
                 return self._chord(step)
             case "weighted":
@@ -106,6 +106,8 @@ class Reasons:
             case "z3":
                 using = [" from ", *self.named(step.uses)] if step.uses else []
                 return ["By real algebra", *using, " (checked by z3)"]
+            case "substitute" if step.uses[0] not in self.names:
+                return ["By ", *self.named(step.uses)]
             case "substitute":
                 first, *equations = (self.names[label] for label in step.uses)
                 is_gibbs = self.rule_name(step.uses[0]) == "log-sum" and build.number(0) in (
@@ -197,7 +199,8 @@ class Reasons:
                 return ["As the gap is convex in ", x, *using, " and touches 0 at ", points[0][0]]
             return [*opening, " is convex in " if self._is_convex(step) else " is concave in ", x]
         distances = build.mul(
-            x if zero == build.number(0) else build.minus(x, zero) for zero in zeros
+            build.power(x if zero == build.number(0) else build.minus(x, zero), times)
+            for zero, times in Counter(zeros).items()
         )
         order = f" its derivative of order {len(zeros)} in "
         return [*opening, order, x, " has the sign of ", distances, " (Rolle's theorem)"]

@@ -13,7 +13,7 @@ from prover.kernel.derivation import check_step
 from prover.kernel.ratios import Exponent, Ratio
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, Subproof
-from prover.kernel.terms import Term
+from prover.kernel.terms import Mul, Term, replaced
 from prover.language.parameters import spell_number
 from prover.language.spelling import Speller
 
@@ -70,7 +70,7 @@ def by_adding(
     for lemma, factor in multiples:
         if lemma.rule == "linear" and factor == ONE and lemma.premises and len(multiples) == 1:
             flat += zip(lemma.premises, cast(tuple[Poly, ...], lemma.weights), strict=True)
-        else:
+        elif lemma.gap or lemma.op == "<":
             flat.append((lemma, factor))
     if len(flat) == 1 and flat[0][1] == ONE and _says(flat[0][0], small, op, big):
         return flat[0][0]
@@ -149,8 +149,18 @@ def _step(spell: Speller, lemma: Lemma, uses: tuple[str, ...] = ()) -> Step:
             return spell(weight)
         return spell_number(weight) if isinstance(weight, Fraction | Ratio) else weight
 
-    weights = tuple(map(written, lemma.weights))
-    return Step(lemma.rule, claim_of(spell, lemma), uses, weights, lemma.subproofs)
+    weights = tuple(_unmarked(written(weight)) for weight in lemma.weights)
+    claim = claim_of(spell, lemma).changed(_unmarked)
+    return Step(lemma.rule, claim, uses, weights, lemma.subproofs)
+
+
+def _unmarked(term: Term) -> Term:
+    """Without the products of one factor, by which the search marks a term as one number."""
+
+    def change(part: Term, under: int) -> Term | None:
+        return _unmarked(part.args[0]) if isinstance(part, Mul) and len(part.args) == 1 else None
+
+    return replaced(term, change)
 
 
 def claim_of(spell: Speller, lemma: Lemma) -> Relation:

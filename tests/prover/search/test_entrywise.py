@@ -35,6 +35,14 @@ def test_slips_from_outside_are_refuted():
         confirm_refutation(result)
 
 
+def test_a_proof_cites_a_standard_bound_and_the_certificate_derives_it():
+    result = prove("E(exp(t*X)) <= exp((exp(t) - 1)*E(X))", ["0 <= X <= 1"])
+    assert "derivative" not in str(result)
+    assert '"derivative"' in result.to_json()
+    # Where the bound is the claim itself, to cite it would prove nothing.
+    assert "derivative" in str(prove("log(u) <= u - 1"))
+
+
 def test_a_result_says_whether_it_rests_on_z3():
     assert prove("(sqrt(a) - sqrt(b))^2 <= abs(a - b)").trusts == ()
     assert prove("sum(x^p) <= sum(x)^p", ["p >= 1"]).trusts == ("z3",)

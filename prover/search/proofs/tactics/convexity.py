@@ -100,8 +100,8 @@ def _ends(
 def _chord(knowledge: Knowledge, value: Declared, low: Lemma, high: Lemma) -> Lemma:
     points = low.small, value.parts[0], high.big
     weights = tuple(Call(value.function, knowledge.spell(x)) for x in points)
-    claim = chord_claim(knowledge.context, weights)
-    return replace(stated(knowledge.context, "chord", claim), premises=(low, high), weights=weights)
+    fact = knowledge.context.fact(chord_claim(knowledge.context, weights))
+    return Lemma(fact.small, "<=", fact.big, "chord", (low, high), weights)
 
 
 def _at_a_mean(
