@@ -218,7 +218,9 @@ class ProofWriter(Chains):
         opening: list[Inline] = ["We show that for ", *listed(ranges_of("number", lemma.fresh))]
         opening += [" with ", *listed(conditions)] if conditions else []
         first = next(k for k, x in enumerate(self.steps, 1) if x.subproofs == step.subproofs)
-        if (self.prefix or len(self._numbers) > 1) and (name := standard_name(lemma)):
+        # A claim about numbers alone may be that very inequality, and is to be derived.
+        is_a_step = self.prefix or self.context.statement.sequences
+        if is_a_step and (name := standard_name(lemma)):
             yield Paragraph([f"By {name}, for ", *opening[1:], ","], lead)
             yield Display.of(lemma.steps[-1].claim)
         elif self.steps[first - 1] is step:

@@ -94,6 +94,8 @@ def pair_bars(tokens: list[Lexeme], double_bars: bool) -> list[Lexeme]:
     kept: list[Lexeme] = []
     # Where each open bracket is, and whether it could be such a divider.
     opened: list[tuple[int, bool]] = []
+    # The bars that follow \left. Only one that follows \right can close such a bar.
+    on_the_left: set[int] = set()
     pending, side = tokens[::-1], ""
     while pending:
         token, may_divide = pending.pop(), False
@@ -101,14 +103,16 @@ def pair_bars(tokens: list[Lexeme], double_bars: bool) -> list[Lexeme]:
             side = str(token)
             continue
         if token.type == "BAR":
-            after_operand = bool(kept) and kept[-1].type in _ENDS_OPERAND
-            closable = kept[opened[-1][0]] if opened and after_operand else ""
+            after_operand = bool(kept) and kept[-1].type in _ENDS_OPERAND and not _ends_limits(kept)
+            may_close = opened and after_operand and opened[-1][0] not in on_the_left
+            closable = kept[opened[-1][0]] if may_close else ""
             if token == "||" and (closable == "|" or not double_bars):
                 token = lexeme("BAR", "|", token.place)
                 pending.append(token)
             bar = "|" if token == "|" else "||"
             token = lexeme(side or ("CLOSE" if closable == bar else "OPEN"), bar, token.place)
             may_divide = after_operand and not side
+            on_the_left.update([len(kept)] if side == "OPEN" else [])
         if token.type in ("OPEN", "BEGIN"):
             opened.append((len(kept), may_divide))
         elif token.type in ("CLOSE", "END") and opened:
@@ -119,6 +123,23 @@ def pair_bars(tokens: list[Lexeme], double_bars: bool) -> list[Lexeme]:
         kept.append(token)
         side = ""
     return kept
+
+
+def _ends_limits(tokens: list[Lexeme]) -> bool:
+    r"""Whether they end in the scripts of an operator or a function, as \sum_{i=1}^n does."""
+    end = len(tokens)
+    for _ in ("a subscript", "a superscript"):
+        end -= 1
+        depth = -1 if tokens[end].type == "END" else 0
+        while depth and end:
+            end -= 1
+            depth += BRACKETS.get(tokens[end].type, 0)
+        if end < 2 or tokens[end - 1].type not in ("BELOW", "POWER"):
+            return False
+        end -= 1
+        if tokens[end - 1].type in ("OPERATOR", "FUNCTION"):
+            return True
+    return False
 
 
 def split_digits(tokens: list[Lexeme]) -> list[Lexeme]:

@@ -27,7 +27,7 @@ from prover.search.proofs.numbers.calculus import transcendental_in
 from prover.search.proofs.numbers.engine import NumberProver, from_one_hypothesis
 from prover.search.proofs.reductions import DEPTH, Plausible, Reducer, by_boards
 from prover.search.proofs.squares.search import by_real_algebra, by_squares
-from prover.search.proofs.tactics.clearing import isolate_root
+from prover.search.proofs.tactics.clearing import clear_variances, isolate_root
 from prover.search.proofs.tactics.common import Prove, Provers, Tactic
 from prover.search.proofs.tactics.convexity import declared_chord, declared_jensen
 from prover.search.proofs.tactics.entrywise import (
@@ -68,6 +68,7 @@ _AT_EACH_ENTRY: list[Tactic] = [
 _UNWRAPPING: list[Tactic] = [
     declared_jensen,
     declared_chord,
+    clear_variances,
     each_option,
     isolate_root,
     both_signs,

@@ -36,9 +36,9 @@ def test_slips_from_outside_are_refuted():
 
 
 def test_a_proof_cites_a_standard_bound_and_the_certificate_derives_it():
-    result = prove("E(exp(t*X)) <= exp((exp(t) - 1)*E(X))", ["0 <= X <= 1"])
-    assert "derivative" not in str(result)
-    assert '"derivative"' in result.to_json()
+    result = prove("sum((1 - p)^m) >= n*(1 - 1/n)^m", ["sum(p) == 1", "m >= 1"])
+    assert "By the convexity of a power" in str(result) and "Case" not in str(result)
+    assert '"cases"' in result.to_json()
     # Where the bound is the claim itself, to cite it would prove nothing.
     assert "derivative" in str(prove("log(u) <= u - 1"))
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, reduce
+from itertools import product
 
 from prover.kernel.algebra import LENGTH, ONE, Monomial, Poly, alone, term, total
-from prover.kernel.atoms import Position, is_reduced
+from prover.kernel.atoms import Position, Symbol, is_reduced
 from prover.kernel.ratios import fixed
 from prover.kernel.rules.substitution import rewritten
 from prover.search.proofs.entries import at_each_entry
@@ -27,6 +28,7 @@ class Identity:
         polys = [self.target, *(self.cleared(h.gap)[0] for h in given if not h.gap.varies)]
         atoms = all_atoms([*polys, *(alone(atom) for atom in self.values)])
         self.summands = {ONE, *(atom.parts[0] for atom in atoms if is_reduced(atom, self.kind))}
+        self.summands |= _bounded_squares(knowledge, self.summands)
         has_sums = len(self.summands) > 1
         if has_sums:
             given += [x for x in at_each_entry(knowledge, atoms) if _is_about_extremes(x)]
@@ -76,6 +78,19 @@ class Identity:
     def value(self, poly: Poly, summed: bool) -> Poly:
         """What a polynomial in the entry and the totals adds to the target."""
         return total(self.reduced(monomial, summed).scaled(c) for monomial, c in poly.items())
+
+
+def _bounded_squares(knowledge: Knowledge, summands: set[Poly]) -> set[Poly]:
+    """x^2, if x has bounds and Cauchy-Schwarz would set it against x*y and y^2 in the summands."""
+    names = (
+        a for h in knowledge.hypotheses for a in h.gap.atoms() if isinstance(a, Symbol) and a.varies
+    )
+    bounded = {knowledge.context.signed(x) for x in names}
+    return {
+        x * x
+        for x, y in product(bounded, summands)
+        if y.varies and y != x and x * y in summands and y * y in summands
+    }
 
 
 def _is_about_extremes(fact: Lemma) -> bool:

@@ -13,13 +13,13 @@ from prover.kernel.algebra import (
     quotient,
     term,
 )
-from prover.kernel.atoms import Atom, Bracket
+from prover.kernel.atoms import Atom, Bracket, Reduced
 from prover.kernel.ratios import fixed
 from prover.kernel.statement import Relation
 from prover.language import build
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import Lemma, by_adding, by_product, confirmed, sides_of
-from prover.search.proofs.tactics.common import Multiples, Prove
+from prover.search.proofs.tactics.common import Multiples, Prove, prove_gap
 
 _HIGHEST_ROOT = 6
 
@@ -36,6 +36,15 @@ def clear_divisors(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Mu
         divisor *= term(Fraction(1), [(divisor.atoms()[0], Fraction(-2))])
     small, big = sides_of(gap * quotient(ONE, divisor))
     return [(lemma, divisor)] if (lemma := prove(small, op, big)) else []
+
+
+def clear_variances(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
+    """Multiply by divisors such as Var(X), which lose their sign once they are multiplied out."""
+    totals = (a for a in gap.atoms() if isinstance(a, Reduced) and a.has_brackets and not a.signed)
+    lowest = ((a, min(fixed(m.get(a, Fraction(0))) for m in gap)) for a in totals)
+    divisor = term(Fraction(1), [(a, e) for a, e in lowest if e < 0])
+    lemma = prove_gap(gap * quotient(ONE, divisor), op, prove) if divisor != ONE else None
+    return [(lemma, divisor)] if lemma else []
 
 
 def clear_roots(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:

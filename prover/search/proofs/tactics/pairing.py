@@ -5,10 +5,12 @@ and u^2 <= g*h at each entry, it holds. The totals that hypotheses fix leave a c
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
+from prover.errors import CertificateError
 from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, constant, quotient, total
 from prover.kernel.atoms import Atom, Reduced, is_reduced
 from prover.kernel.statement import Relation
@@ -60,11 +62,8 @@ def _summands(
     # With one total, the rest of a constant is shared evenly, as by the uniform distribution.
     is_shared = usable[1:] or LENGTH in all_atoms(whole.parts)
     if not number or not usable:
-        summand = summand_of(knowledge, linear)
-        yield summand, (linear, [])
-        tangent, multiples = tangent_of(knowledge, summand)
-        if tangent:
-            yield context.expand(summand - tangent), (linear, multiples)
+        yield summand_of(knowledge, linear), (linear, [])
+        yield from _above_tangent(knowledge, linear)
         return
     for share in _SHARES if is_shared else [Fraction(1)]:
         multiples = []
@@ -73,6 +72,18 @@ def _summands(
             multiples.append((equation, quotient(ONE, values[atom]) * number.scaled(turn * part)))
         rest = linear - total(x.gap * factor for x, factor in multiples)
         yield summand_of(knowledge, rest), (linear, [x for x in multiples if x[1]])
+    yield from _above_tangent(knowledge, linear)
+
+
+def _above_tangent(
+    knowledge: Knowledge, linear: Poly
+) -> Iterator[tuple[Poly, tuple[Poly, Multiples]]]:
+    """The summand less its tangent where all entries are equal, if it has one."""
+    with suppress(CertificateError):
+        summand = summand_of(knowledge, linear)
+        tangent, multiples = tangent_of(knowledge, summand)
+        if tangent:
+            yield knowledge.context.expand(summand - tangent), (linear, multiples)
 
 
 def _by_cauchy_schwarz(
