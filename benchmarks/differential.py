@@ -6,8 +6,6 @@ python benchmarks/differential.py [COUNT [--violated]]
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -42,11 +40,19 @@ def is_violated(seed, kind):
 def verdicts_on(seeds, kind):
     """Only a statement with such a point can have a violated proof, so only those are searched."""
     verdicts = Counter()
-    for seed in filter(partial(is_violated, kind=kind), seeds):
-        with suppress(InputError):
-            verdicts[verdict := prove(*kind(seed).draw(), timeout=SECONDS).verdict] += 1
-            if verdict == "proved":
-                print("a violated proof:", kind(seed).draw(), flush=True)
+    for seed in seeds:
+        try:
+            if not is_violated(seed, kind):
+                continue
+            verdict = prove(*kind(seed).draw(), timeout=SECONDS).verdict
+        except InputError:
+            verdict = "refused"
+        except Exception as error:
+            # One fault must not end an hour's run.
+            verdict = f"raised {error!r}"
+        verdicts[verdict] += 1
+        if verdict not in ("refuted", "unknown", "refused"):
+            print(verdict, kind.__name__, seed, kind(seed).draw(), flush=True)
     return verdicts
 
 
