@@ -53,7 +53,8 @@ def _all(found: Sequence[Solution | None]) -> Iterator[list[Solution]]:
 
 
 def _sharpened(costs: Floats) -> Floats:
-    return costs * (1e4 / float(abs(costs).max()))
+    largest = float(abs(costs).max())
+    return costs * (1e4 / largest) if largest else costs
 
 
 def _strict_columns(board: Board) -> list[int]:

@@ -211,3 +211,8 @@ def test_a_large_proof_and_a_wide_counterexample_compile(compile_latex):
     results = [prove(won_board(rng, 12, 3)), prove(lost_board(rng, 6, 4, Fraction(1, 10**6)))]
     results.append(prove(f"sum(x^{7**120}) <= {7**90}/{6**90} * sum(x)^{7**120}"))
     assert compile_latex("\n\n".join(result.latex() for result in results)) == []
+
+
+def test_a_board_whose_moves_all_cost_nothing_is_solved_beside_one_with_constants():
+    left = "min(sum(x^4), 2)/2 + (1 + norm(x^4, 3))^3*sum(x^(1/3))/2"
+    assert prove(f"{left} < norm(1/x, 3)", ["sum(x) == 1"]).verdict == "refuted"
