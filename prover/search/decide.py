@@ -19,6 +19,8 @@ from prover.kernel.statement import Domain, Relation, Statement
 from prover.language import build
 from prover.language.printing import show, show_relation
 from prover.search.counterexamples import families, instances
+from prover.search.counterexamples.directions import simplified, small_directions
+from prover.search.counterexamples.members import member
 from prover.search.counterexamples.products import ProductSpace, product_ratio
 from prover.search.counterexamples.space import Point, Space
 from prover.search.proofs.arrows.board import ArrowBoard
@@ -31,7 +33,10 @@ from prover.search.proofs.lemmas import Lemma, worded
 from prover.search.proofs.tactics.logarithms import has_logarithms
 from prover.search.proofs.termwise import Comparison
 
+# An instance with more characters than this in a typical value and its counts is hard to read.
 _READABLE = 7
+# Counterexamples are sought along the duals of so many boards.
+_MOST_BOARDS = 12
 # The program of a product of so few sums seldom has a choice, and is then solved at once.
 _FEW_SUMS = 4
 _BLOCKS = (1, 2, 3)
@@ -183,16 +188,15 @@ class _Search:
     def _refute_at_a_glance(self, link: Relation) -> Refutation | None:
         if not (blocks := self._blocks_at_a_glance):
             return None
-        directions = chain(*(families.small_directions(self.space, link, k) for k in blocks))
+        directions = chain(*(small_directions(self.space, link, k) for k in blocks))
         family = self._first_family(link, directions)
         return self._with_instance(1, link, family, hard=False) if family else None
 
     def _refute(self, number: int, link: Relation, hard: bool) -> Refutation | None:
         for functions in self.space.function_choices():
             self.space.functions = functions
-            if found := self._with_instance(
-                number, link, None if hard else self._family(link), hard
-            ):
+            family = None if hard else self._family(link)
+            if found := self._with_instance(number, link, family, hard):
                 return found
         return None
 
@@ -229,7 +233,7 @@ class _Search:
         instance = instance or search(space, link, partial(space.accepts, link=link))
         instance = instance or (None if hard or family else self._off_the_arrows(link))
         if family and (instance is None or _bulk(instance) > _READABLE):
-            found = filter(None, (instance, families.member(space, link, family)))
+            found = filter(None, (instance, member(space, link, family)))
             instance = min(found, key=_bulk, default=None)
         return Refutation(self.statement, number, instance, family) if instance else None
 
@@ -246,12 +250,13 @@ class _Search:
             return None
         boards = (board for comparison in comparisons[:2] for board in comparison.boards)
         duals = chain.from_iterable(
-            b.directions() for b in islice(chain(self._sign_free_boards(link), boards), 12)
+            b.directions()
+            for b in islice(chain(self._sign_free_boards(link), boards), _MOST_BOARDS)
         )
         untried = [blocks for blocks in _BLOCKS if blocks not in self._blocks_at_a_glance]
         directions: Iterator[Direction] = chain(
-            *(families.small_directions(space, link, blocks) for blocks in untried),
-            families.simplified(space, link, duals),
+            *(small_directions(space, link, blocks) for blocks in untried),
+            simplified(space, link, duals),
         )
         return self._first_family(link, directions)
 

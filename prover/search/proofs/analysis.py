@@ -5,10 +5,7 @@ from functools import partial
 from typing import Self
 
 from prover.errors import CertificateError, InputError
-from prover.kernel.algebra import (
-    LENGTH,
-    Poly,
-)
+from prover.kernel.algebra import LENGTH, Poly
 from prover.kernel.atoms import Declared, Reduced, is_applied
 from prover.kernel.context import Context
 from prover.kernel.statement import Relation
@@ -16,15 +13,11 @@ from prover.search import effort
 from prover.search.proofs.entries import bounds
 from prover.search.proofs.equations import with_values
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import (
-    Lemma,
-    by_adding,
-    claim_of,
-    restated,
-)
+from prover.search.proofs.lemmas import Lemma, by_adding, claim_of, restated
 from prover.search.proofs.numbers.abstraction import leaves
 from prover.search.proofs.numbers.calculus import transcendental_in
-from prover.search.proofs.numbers.engine import NumberProver, from_one_hypothesis
+from prover.search.proofs.numbers.engine import NumberProver
+from prover.search.proofs.numbers.facts import from_one_hypothesis
 from prover.search.proofs.reductions import DEPTH, Plausible, Reducer, by_boards
 from prover.search.proofs.squares.search import by_real_algebra, by_squares
 from prover.search.proofs.tactics.clearing import clear_variances, isolate_root
@@ -39,7 +32,8 @@ from prover.search.proofs.tactics.entrywise import (
     sum_with_own_weights,
 )
 from prover.search.proofs.tactics.extremes import both_signs, by_absolute_values, each_option
-from prover.search.proofs.tactics.interpolation import flatten, interpolate, level, pin
+from prover.search.proofs.tactics.interpolation import interpolate, pin
+from prover.search.proofs.tactics.jensen import flatten, level
 from prover.search.proofs.tactics.logarithms import (
     between_means,
     exponentiate,

@@ -10,11 +10,7 @@ from prover.kernel.statement import Relation
 from prover.search import effort
 from prover.search.proofs.analysis import Analyst
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import (
-    Lemma,
-    restated,
-    worded,
-)
+from prover.search.proofs.lemmas import Lemma, restated, worded
 from prover.search.proofs.numbers.engine import NumberProver
 from prover.search.proofs.parts.others import (
     names_an_extreme,
@@ -31,10 +27,8 @@ from prover.search.proofs.reductions import DEPTH, by_boards
 from prover.search.proofs.signs import missing_signs
 from prover.search.proofs.subproofs import by_knowing
 from prover.search.proofs.tactics.clearing import isolate_root
-from prover.search.proofs.tactics.entrywise import (
-    sum_entries,
-)
-from prover.search.proofs.tactics.interpolation import level
+from prover.search.proofs.tactics.entrywise import sum_entries
+from prover.search.proofs.tactics.jensen import level
 from prover.search.proofs.tactics.zeros import split_off_divisor, split_off_empty, split_off_zero
 
 _ROUNDS_OF_SIGNS = 3

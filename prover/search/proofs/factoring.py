@@ -1,6 +1,6 @@
 """Goals that are plain once they are factored, such as t*(1 - t)*(x - y)^2 >= 0."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import lcm
 
@@ -77,6 +77,12 @@ def _keeping_exponentials(factors: list[tuple[Poly, int]]) -> list[Poly]:
 
 def _is_divisor(single: Poly) -> bool:
     return all(power < 0 for atom, power in single.single()[0].items() if not atom.of)
+
+
+def common_divisor(poly: Poly, atoms: Iterable[Atom]) -> Poly:
+    """The product of those of the atoms that the poly divides by, each to its lowest power."""
+    lowest = ((a, min(fixed(m.get(a, Fraction(0))) for m in poly)) for a in atoms)
+    return term(Fraction(1), [(atom, power) for atom, power in lowest if power < 0])
 
 
 def simplified(context: Context, poly: Poly) -> Poly:

@@ -105,6 +105,17 @@ def sides_of(gap: Poly) -> tuple[Poly, Poly]:
     return negative, gap + negative
 
 
+def as_claim(gap: Poly, op: str) -> tuple[Poly, str, Poly]:
+    """``0 op gap`` as ``small op big``."""
+    small, big = sides_of(gap)
+    return small, op, big
+
+
+def adding_up_to(gap: Poly, op: str, multiples: Sequence[tuple[Lemma, Poly]] = ()) -> Lemma:
+    """``0 op gap``, as what the multiples leave of the gap is plainly not negative."""
+    return by_adding(*as_claim(gap, op), multiples)
+
+
 def worded(lemma: Lemma, goal: Relation) -> Lemma:
     """The lemma in the words of the goal, which has the same normal form."""
     return lemma if lemma.written else replace(lemma, written=goal)

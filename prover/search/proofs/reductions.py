@@ -7,28 +7,18 @@ from typing import TypeVar
 
 from prover import clock
 from prover.errors import CertificateError, InputError, TooLargeError
-from prover.kernel.algebra import (
-    Poly,
-)
+from prover.kernel.algebra import Poly
 from prover.kernel.inference import UnknownSignError
 from prover.kernel.statement import Relation
 from prover.kernel.steps import is_evident
 from prover.search.proofs import brackets
 from prover.search.proofs.factoring import by_factoring
 from prover.search.proofs.knowledge import Knowledge
-from prover.search.proofs.lemmas import (
-    Lemma,
-    by_adding,
-    confirmed,
-    restated,
-    sides_of,
-)
-from prover.search.proofs.numbers.engine import from_one_hypothesis
+from prover.search.proofs.lemmas import Lemma, by_adding, confirmed, restated, sides_of
+from prover.search.proofs.numbers.facts import from_one_hypothesis
 from prover.search.proofs.tactics.clearing import clear_divisors, clear_roots
 from prover.search.proofs.tactics.common import Multiples, Prove, Provers, Tactic
-from prover.search.proofs.tactics.entrywise import (
-    sum_entries,
-)
+from prover.search.proofs.tactics.entrywise import sum_entries
 from prover.search.proofs.tactics.extremes import both_signs, each_option
 from prover.search.proofs.tactics.logarithms import (
     exponentiate,

@@ -18,7 +18,7 @@ from prover.kernel.steps import is_evident
 from prover.kernel.terms import Term, Var
 from prover.search.proofs.factoring import factors_of
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import Lemma, by_adding, confirmed, sides_of, without
+from prover.search.proofs.lemmas import Lemma, adding_up_to, confirmed, sides_of, without
 from prover.search.proofs.numbers.sampling import Sample
 from prover.search.proofs.subproofs import by_cases
 
@@ -49,8 +49,7 @@ def by_derivative(
                 for anchor in anchors_of(knowledge, function, slope, x):
                     if _grows_away(context, sample, function, slope, x, anchor):
                         if lemma := _from_anchor(knowledge, function, op, x, anchor, prove):
-                            small, big = sides_of(gap)
-                            return by_adding(small, op, big, [(lemma, divisor)])
+                            return adding_up_to(gap, op, [(lemma, divisor)])
     return None
 
 

@@ -17,6 +17,7 @@ from prover.language import build, vocabulary
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import (
     Lemma,
+    adding_up_to,
     by_adding,
     in_the_words_of,
     sides_of,
@@ -43,8 +44,7 @@ def by_tangent(knowledge: Knowledge, gap: Poly, op: str, within: Within) -> Lemm
                 fresh: dict[str, Domain] = {u: "positive"}
                 fresh[v] = "positive" if context.is_positive(toward) else "nonnegative"
                 if lemma := instance_of(context, claim, fresh, values, within):
-                    small, big = sides_of(gap)
-                    return by_adding(small, op, big, [(lemma, factor)])
+                    return adding_up_to(gap, op, [(lemma, factor)])
     return None
 
 

@@ -1,34 +1,23 @@
 """The order of the methods for a claim about a few real numbers. The plainest come first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from fractions import Fraction
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
 from prover import clock
 from prover.errors import CertificateError, InputError
-from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone
-from prover.kernel.atoms import (
-    Applied,
-    Bracket,
-    Declared,
-    Opaque,
-    Reduced,
-    Symbol,
-    all_parts,
-    is_applied,
-)
+from prover.kernel.algebra import LENGTH, Poly
+from prover.kernel.atoms import Applied, Declared, Opaque, Reduced, Symbol, all_parts, is_applied
 from prover.kernel.functions import INDICATORS
-from prover.kernel.rules.calculus import is_linear
 from prover.kernel.statement import Relation
 from prover.kernel.steps import is_evident
 from prover.kernel.terms import Apply, Term
 from prover.search import effort
-from prover.search.proofs.entries import within_sums
 from prover.search.proofs.factoring import by_factoring, simplified
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import Lemma, by_adding, claim_of, restated, sides_of
+from prover.search.proofs.lemmas import Lemma, adding_up_to, restated, sides_of
 from prover.search.proofs.numbers import splitting
 from prover.search.proofs.numbers.abstraction import by_lemma
 from prover.search.proofs.numbers.boxes import by_intervals
@@ -46,13 +35,20 @@ from prover.search.proofs.numbers.elimination import (
     by_value,
     without_cosines,
 )
+from prover.search.proofs.numbers.facts import (
+    as_log_rises,
+    facts_about,
+    from_one_hypothesis,
+    is_linear_in,
+    knows_of_functions,
+    linear_facts,
+)
 from prover.search.proofs.numbers.sampling import Sample
 from prover.search.proofs.numbers.textbook import by_textbook_bound
 from prover.search.proofs.numbers.zeros import between_zeros, by_zeros, curves_of
-from prover.search.proofs.signs import basic_facts, plain_sign
-from prover.search.proofs.squares.search import Z3_EFFORT, by_real_algebra, by_squares
-from prover.search.proofs.subproofs import by_cases
-from prover.search.proofs.tactics.logarithms import exponentiate, take_logarithms
+from prover.search.proofs.squares.search import Z3_EFFORT, Boards, by_real_algebra, by_squares
+from prover.search.proofs.subproofs import Within, by_cases
+from prover.search.proofs.tactics.logarithms import take_logarithms
 
 _DERIVATIVES = 4
 # So many may be used in a row, and each costs a derivative.
@@ -63,13 +59,10 @@ _EFFORT_A_SYMBOL = 0.005
 _MOST_NUMBERS = 8
 _CORNERS = ("abs", "greatest", "least", *INDICATORS)
 
-# It proves ``0 op gap`` by the boards, if they can.
-Boards = Callable[[Knowledge, Poly, str], Lemma | None]
-
 
 class NumberProver:
     def __init__(self, boards: Boards) -> None:
-        self._boards = boards
+        self.boards = boards
         self._samples: dict[Knowledge, Sample] = {}
 
     def prove(
@@ -79,39 +72,30 @@ class NumberProver:
 
         So are the terms ``also``.
         """
-        statement = knowledge.context.statement
-        atoms, goal = (
-            all_atoms([big - small]),
-            Relation(knowledge.spell(small), op, knowledge.spell(big)),
-        )
+        goal, gap = Relation(knowledge.spell(small), op, knowledge.spell(big)), big - small
         if not effort.affords(_EFFORT_A_SYMBOL * (goal.left.size + goal.right.size) ** 2):
             return None
         with suppress(CertificateError, InputError):
-            if not (
-                statement.sequences
-                or statement.is_positional
-                or any(isinstance(a, Reduced | Opaque | Declared) and a != LENGTH for a in atoms)
-                or LENGTH in all_parts(a for a in atoms if isinstance(a, Applied))
-            ):
+            if _is_about_numbers(knowledge, gap):
                 lemma = self.in_a_lemma(knowledge, goal)
-            else:
-                lemma = by_factoring(knowledge, big - small, op, lambda *_: None)
-                facts = [] if lemma else list(facts_about(knowledge, big - small))
-                lemma = lemma or by_lemma(knowledge, goal, facts, self.in_a_lemma, also)
+            elif not (lemma := by_factoring(knowledge, gap, op, lambda *_: None)):
+                facts = list(facts_about(knowledge, gap))
+                lemma = by_lemma(knowledge, goal, facts, self.in_a_lemma, also)
             return lemma and restated(lemma, small, big)
         return None
 
     def in_a_lemma(self, knowledge: Knowledge, goal: Relation) -> Lemma | None:
         """For a goal that is about numbers already."""
         with effort.at_most(_EFFORT_A_LEMMA):
-            return self._goal(knowledge, goal, _DERIVATIVES)
+            return self.goal(knowledge, goal, _DERIVATIVES)
 
-    def _goal(self, knowledge: Knowledge, goal: Relation, derivatives: int) -> Lemma | None:
+    def goal(self, knowledge: Knowledge, goal: Relation, derivatives: int) -> Lemma | None:
+        """A lemma with the goal's sides. Its proof may take so many derivatives in a row."""
         fact = knowledge.context.fact(goal)
-        lemma = self._gap(knowledge, fact.gap, fact.op, derivatives, goal)
+        lemma = self.gap(knowledge, fact.gap, fact.op, derivatives, goal)
         return lemma and restated(lemma, fact.small, fact.big)
 
-    def _gap(
+    def gap(
         self,
         knowledge: Knowledge,
         gap: Poly,
@@ -122,7 +106,7 @@ class NumberProver:
         """A lemma whose larger side less its smaller is the gap, if need be in these ``words``."""
         clock.remaining()
         if is_evident(knowledge.context, gap, op == "<"):
-            return _evident(gap, op)
+            return adding_up_to(gap, op)
         if knowledge not in self._samples:
             self._samples[knowledge] = Sample(knowledge)
         sample = self._samples[knowledge]
@@ -131,206 +115,181 @@ class NumberProver:
             return None
         if not effort.affords(_EFFORT_A_GOAL + _EFFORT_A_TERM * len(knowledge.expanded(gap))):
             return None
+        words = words or _written(knowledge, gap, op)
+        return _Attempt(self, knowledge, sample, gap, op, words, derivatives).run()
 
-        goal = words or _written(knowledge, gap, op)
 
-        def sign_of(factor: Poly, op: str) -> Lemma | None:
-            # A factor of p*log(p) is undefined where the whole is not.
-            with suppress(CertificateError, InputError):
-                knowledge.context.value(knowledge.spell(factor))
-                return self._gap(knowledge, factor, op, derivatives)
-            return None
+@dataclass(frozen=True)
+class _Attempt:
+    """The methods for ``0 op gap``, which reads as ``goal`` and holds on the sample."""
 
-        def is_new(conditions: splitting.Conditions) -> bool:
-            return set(conditions).isdisjoint(knowledge.context.hypotheses)
+    prover: NumberProver
+    knowledge: Knowledge
+    sample: Sample
+    gap: Poly
+    op: str
+    goal: Relation
+    derivatives: int
 
-        def in_cases(splits: Iterator[splitting.Conditions]) -> Lemma | None:
-            if not (conditions := next(filter(is_new, splits), None)):
-                return None
-            return by_cases(
-                knowledge, goal, conditions, lambda inner, x: self._goal(inner, x, derivatives)
-            )
-
-        lemma = from_one_hypothesis(knowledge, gap, op) or _as_log_rises(
-            knowledge, gap, op, self._boards
+    def run(self) -> Lemma | None:
+        knowledge, gap, op = self.knowledge, self.gap, self.op
+        lemma = (
+            from_one_hypothesis(knowledge, gap, op)
+            or as_log_rises(knowledge, gap, op, self.prover.boards)
+            or self._by_tangents()
         )
-        if lemma is None and derivatives == _DERIVATIVES:
-            # With one derivative less, the tangent's own proof does not lead here again.
-            within = partial(self._goal, derivatives=derivatives - 1)
-            with suppress(CertificateError, InputError):
-                lemma = by_tangent(knowledge, gap, op, within)
-                lemma = lemma or by_tangents_at_one(knowledge, gap, op, within)
-        with effort.keeping(0 if transcendental_in(gap) else Z3_EFFORT):
-            lemma = lemma or by_factoring(knowledge, gap, op, sign_of)
-        if lemma is None and (
-            transcendental_in(gap) or any(isinstance(a, Opaque) for a in all_atoms([gap]))
-        ):
-            with suppress(CertificateError, InputError):
-                lemma = by_value(knowledge, gap, op, sign_of)
-            lemma = lemma or without_cosines(knowledge, gap, op, sign_of)
-            for merged in (by_one_product, by_sizes):
-                lemma = lemma or merged(
-                    knowledge, gap, op, partial(self._goal, derivatives=_DERIVATIVES)
-                )
-            if lemma := lemma or self._by_logarithms(knowledge, gap, op, derivatives):
-                return lemma
-            if derivatives > _DERIVATIVES - _TEXTBOOK_BOUNDS:
-                further = partial(self._gap, knowledge, derivatives=derivatives - 1)
-                plainly = partial(self._goal, derivatives=_DERIVATIVES - _TEXTBOOK_BOUNDS)
-                if lemma := by_textbook_bound(knowledge, sample, gap, op, further, plainly):
-                    return lemma
-            zeros = splitting.at_zeros(knowledge, gap, everywhere=any(map(_is_steep, gap.terms())))
-            splits = chain(
-                zeros, splitting.at_corners(knowledge, gap), at_poles(knowledge, sample, gap)
-            )
-            if conditions := next(filter(is_new, splits), None):
-                return in_cases(iter([conditions]))
-            lemma = self._by_calculus(knowledge, gap, op, goal, derivatives)
-            lemma = lemma or by_elimination(knowledge, gap, op, sign_of)
-            if lemma is None and _has_facts(knowledge, gap):
-                lemma = by_squares(knowledge, gap, op, self._boards)
-            return (
-                lemma
-                or in_cases(splitting.at_zeros(knowledge, gap, everywhere=True))
-                or in_cases(at_peaks(knowledge, sample, gap))
-                or by_intervals(knowledge, sample, goal, sign_of)
-            )
+        has_functions = bool(transcendental_in(gap))
+        with effort.keeping(0 if has_functions else Z3_EFFORT):
+            lemma = lemma or by_factoring(knowledge, gap, op, self._sign_of)
+        if has_functions or any(isinstance(a, Opaque) for a in all_atoms([gap])):
+            return lemma or self._by_rewriting() or self._by_textbook_bound() or self._by_analysis()
+        return lemma or self._by_algebra()
+
+    def _sign_of(self, factor: Poly, op: str) -> Lemma | None:
+        # A factor of p*log(p) is undefined where the whole is not.
+        with suppress(CertificateError, InputError):
+            self.knowledge.context.value(self.knowledge.spell(factor))
+            return self.prover.gap(self.knowledge, factor, op, self.derivatives)
+        return None
+
+    def _within(self, derivatives: int) -> Within:
+        return partial(self.prover.goal, derivatives=derivatives)
+
+    def _first_new(self, splits: Iterable[splitting.Conditions]) -> splitting.Conditions | None:
+        """The first split that has not been made on the way here."""
+        given = self.knowledge.context.hypotheses
+        return next((x for x in splits if set(x).isdisjoint(given)), None)
+
+    def _in_cases(self, splits: Iterable[splitting.Conditions]) -> Lemma | None:
+        if not (conditions := self._first_new(splits)):
+            return None
+        return by_cases(self.knowledge, self.goal, conditions, self._within(self.derivatives))
+
+    def _by_algebra(self) -> Lemma | None:
+        knowledge, gap, op, boards = self.knowledge, self.gap, self.op, self.prover.boards
         with effort.keeping(Z3_EFFORT):
             lemma = (
-                lemma
-                or self._boards(knowledge, gap, op)
-                or by_squares(knowledge, gap, op, self._boards)
-                or in_cases(splitting.at_corners(knowledge, gap))
+                boards(knowledge, gap, op)
+                or by_squares(knowledge, gap, op, boards)
+                or self._in_cases(splitting.at_corners(knowledge, gap))
             )
-        return lemma or by_real_algebra(knowledge, gap, op, self._boards)
+        return lemma or by_real_algebra(knowledge, gap, op, boards)
 
-    def _by_logarithms(
-        self, knowledge: Knowledge, gap: Poly, op: str, derivatives: int
-    ) -> Lemma | None:
+    def _by_tangents(self) -> Lemma | None:
+        # With one derivative less, the tangent's own proof does not lead here again.
+        if self.derivatives == _DERIVATIVES:
+            arguments = self.knowledge, self.gap, self.op, self._within(_DERIVATIVES - 1)
+            with suppress(CertificateError, InputError):
+                return by_tangent(*arguments) or by_tangents_at_one(*arguments)
+        return None
+
+    def _by_rewriting(self) -> Lemma | None:
+        """As the same claim with fewer numbers, or fewer functions."""
+        knowledge, gap, op, afresh = self.knowledge, self.gap, self.op, self._within(_DERIVATIVES)
+        with suppress(CertificateError, InputError):
+            if lemma := by_value(knowledge, gap, op, self._sign_of):
+                return lemma
+        return (
+            without_cosines(knowledge, gap, op, self._sign_of)
+            or by_one_product(knowledge, gap, op, afresh)
+            or by_sizes(knowledge, gap, op, afresh)
+            or self._by_logarithms()
+        )
+
+    def _by_logarithms(self) -> Lemma | None:
         """Two products of exponentials compare as their exponents do.
 
         Logarithms also take off an exponential such as exp(t^2), which derivatives only make worse.
         """
+        knowledge, gap = self.knowledge, self.gap
         steep = [part for part in gap.terms() if _is_steep(part)]
         are_exponentials = all(any(is_applied(atom, "exp") for atom in x) for x in gap)
 
         def prove(small: Poly, op: str, big: Poly) -> Lemma | None:
-            is_simpler = steep or are_exponentials or not transcendental_in(big - small)
-            return self._gap(knowledge, big - small, op, derivatives) if is_simpler else None
+            if steep or are_exponentials or not transcendental_in(big - small):
+                return self.prover.gap(knowledge, big - small, op, self.derivatives)
+            return None
 
         if len(steep) == 1:
             rest = simplified(knowledge.context, gap - steep[0])
             # Reading it again lets the kernel learn the signs of its new brackets.
             gap = steep[0] + knowledge.context.value(knowledge.spell(rest))
-        multiples = take_logarithms(knowledge, gap, op, prove) if len(gap) == 2 else []
+        multiples = take_logarithms(knowledge, gap, self.op, prove) if len(gap) == 2 else []
         return multiples[0][0] if multiples else None
 
-    def _by_calculus(
-        self, knowledge: Knowledge, gap: Poly, op: str, goal: Relation, derivatives: int
-    ) -> Lemma | None:
+    def _by_textbook_bound(self) -> Lemma | None:
+        if self.derivatives <= _DERIVATIVES - _TEXTBOOK_BOUNDS:
+            return None
+        further = partial(self.prover.gap, self.knowledge, derivatives=self.derivatives - 1)
+        plainly = self._within(_DERIVATIVES - _TEXTBOOK_BOUNDS)
+        return by_textbook_bound(self.knowledge, self.sample, self.gap, self.op, further, plainly)
+
+    def _by_analysis(self) -> Lemma | None:
+        """Where the gap has no derivative, a split is the only way on."""
+        knowledge, sample, gap, op = self.knowledge, self.sample, self.gap, self.op
+        zeros = splitting.at_zeros(knowledge, gap, everywhere=any(map(_is_steep, gap.terms())))
+        corners, poles = splitting.at_corners(knowledge, gap), at_poles(knowledge, sample, gap)
+        if conditions := self._first_new(chain(zeros, corners, poles)):
+            return self._in_cases([conditions])
+        lemma = self._by_calculus() or by_elimination(knowledge, gap, op, self._sign_of)
+        if lemma is None and knows_of_functions(knowledge, gap):
+            lemma = by_squares(knowledge, gap, op, self.prover.boards)
+        return (
+            lemma
+            or self._in_cases(splitting.at_zeros(knowledge, gap, everywhere=True))
+            or self._in_cases(at_peaks(knowledge, sample, gap))
+            or by_intervals(knowledge, sample, self.goal, self._sign_of)
+        )
+
+    def _by_calculus(self) -> Lemma | None:
         """The derivative rule needs a lemma whose assumptions are linear in the variable."""
-        context, moving = knowledge.context, [x.name for x in transcendental_in(gap)]
-
-        def prove(inner: Knowledge, gap: Poly, op: str) -> Lemma | None:
-            return self._gap(inner, gap, op, derivatives - 1)
-
-        def by_either_rule(inner: Knowledge, sample: Sample, gap: Poly) -> Lemma | None:
-            curves = list(curves_of(inner, sample, gap, prove))
-            lemma = by_zeros([x for x in curves if not x.suits_one_anchor()], gap, op)
-            lemma = lemma or by_derivative(inner, sample, gap, op, prove)
-            lemma = lemma or by_zeros([x for x in curves if x.suits_one_anchor()], gap, op)
-            return lemma or between_zeros(inner, curves, gap, op, prove)
+        if not self.derivatives:
+            return None
+        knowledge, context = self.knowledge, self.knowledge.context
+        moving = [x.name for x in transcendental_in(self.gap)]
+        if not context.statement.claim and all(is_linear_in(h, moving) for h in context.hypotheses):
+            return self._by_either_rule(knowledge, self.sample, self.gap)
 
         def within(inner: Knowledge, goal: Relation) -> Lemma | None:
             fact = inner.context.fact(goal)
-            lemma = by_either_rule(inner, Sample(inner), fact.gap)
+            lemma = self._by_either_rule(inner, Sample(inner), fact.gap)
             return lemma and restated(lemma, fact.small, fact.big)
 
-        if not derivatives:
-            return None
-        if not context.statement.claim and all(_is_linear(h, moving) for h in context.hypotheses):
-            return by_either_rule(knowledge, self._samples[knowledge], gap)
-        facts = list(_linear_facts(knowledge, gap, moving))
-        # The lemma may not know the signs that opened the goal's corners.
-        has_corners = any(isinstance(x, Apply) and x.function in _CORNERS for x in goal.walk())
-        plain = _written(knowledge, gap, op) if has_corners else goal
-        return by_lemma(knowledge, plain, facts, within)
+        facts, goal = list(linear_facts(knowledge, self.gap, moving)), self.goal
+        if any(isinstance(x, Apply) and x.function in _CORNERS for x in goal.walk()):
+            # The lemma may not know the signs that opened the goal's corners.
+            goal = _written(knowledge, self.gap, self.op)
+        return by_lemma(knowledge, goal, facts, within)
+
+    def _by_either_rule(self, knowledge: Knowledge, sample: Sample, gap: Poly) -> Lemma | None:
+        """By the derivative from one point, or by the remainder beside several zeros."""
+        op, prove = self.op, partial(self.prover.gap, derivatives=self.derivatives - 1)
+        curves = list(curves_of(knowledge, sample, gap, prove))
+        return (
+            by_zeros([x for x in curves if not x.suits_one_anchor()], gap, op)
+            or by_derivative(knowledge, sample, gap, op, prove)
+            or by_zeros([x for x in curves if x.suits_one_anchor()], gap, op)
+            or between_zeros(knowledge, curves, gap, op, prove)
+        )
 
 
-def facts_about(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
-    """The hypotheses, what holds of every entry, and the signs that the kernel knows."""
-    context, atoms = knowledge.context, all_atoms([gap])
-    facts = basic_facts(knowledge, atoms)
-    yield from facts
-    yield from within_sums(knowledge, atoms) if gap.varies else ()
-    for atom in (a for a in atoms if isinstance(a, Bracket | Symbol) and a.signed):
-        inside = atom.parts[0] if isinstance(atom, Bracket) else context.signed(atom)
-        op = "<" if context.nonzero(atom) else "<="
-        if sign := context.known_sign(atom):
-            if isinstance(atom, Bracket) or sign < 0:
-                yield _evident(inside.scaled(Fraction(sign)), op)
-        elif op == "<":
-            square = by_adding(ZERO, op, alone(atom) * alone(atom))
-            yield plain_sign(knowledge, atom, facts) or square
+def _is_about_numbers(knowledge: Knowledge, gap: Poly) -> bool:
+    """Whether it has nothing that a lemma would have to name."""
+    statement, atoms = knowledge.context.statement, all_atoms([gap])
+    return not (
+        statement.sequences
+        or statement.is_positional
+        or any(isinstance(a, Reduced | Opaque | Declared) and a != LENGTH for a in atoms)
+        or LENGTH in all_parts(a for a in atoms if isinstance(a, Applied))
+    )
 
 
 def _is_steep(part: Poly) -> bool:
+    """Whether it has an exponential such as exp(t^2)."""
     exponents = (atom.parts[0].single()[0] for atom in part.atoms() if is_applied(atom, "exp"))
     return any(power > 1 for monomial in exponents for power in monomial.values())
-
-
-def _has_facts(knowledge: Knowledge, gap: Poly) -> bool:
-    """Whether anything is known of the gap's functions besides their signs."""
-    functions = [atom for atom in all_atoms([gap]) if isinstance(atom, Applied)]
-    assumed = all_atoms(h.gap for h in knowledge.hypotheses)
-    return any(atom in assumed or knowledge.members(atom) for atom in functions)
-
-
-def _linear_facts(knowledge: Knowledge, gap: Poly, names: list[str]) -> Iterator[Lemma]:
-    """Those that are linear in the names, as written or without an idle abs or the like."""
-    for fact in facts_about(knowledge, gap):
-        forms = [fact]
-        forms += [by_adding(fact.small, fact.op, fact.big, [(fact, ONE)])] if fact.number else []
-        yield from islice((x for x in forms if _is_linear(claim_of(knowledge.spell, x), names)), 1)
-
-
-def _is_linear(relation: Relation, names: list[str]) -> bool:
-    sides_are = all(is_linear(side, name) for side in relation.sides for name in names)
-    return sides_are and relation.op not in ("==", "!=")
 
 
 def _written(knowledge: Knowledge, gap: Poly, op: str) -> Relation:
     small, big = map(knowledge.spell, sides_of(gap))
     return Relation(small, op, big)
-
-
-def _evident(gap: Poly, op: str) -> Lemma:
-    small, big = sides_of(gap)
-    return by_adding(small, op, big)
-
-
-def _as_log_rises(knowledge: Knowledge, gap: Poly, op: str, boards: Boards) -> Lemma | None:
-    def by_hypothesis(small: Poly, op: str, big: Poly) -> Lemma | None:
-        lemma = from_one_hypothesis(knowledge, big - small, op)
-        lemma = lemma or (boards(knowledge, big - small, op) if knowledge.hypotheses else None)
-        return lemma and restated(lemma, small, big)
-
-    with suppress(CertificateError, InputError):
-        are_logs = all(any(is_applied(atom, "log") for atom in monomial) for monomial in gap)
-        if (len(gap) == 2 or are_logs) and (
-            multiples := exponentiate(knowledge, gap, op, by_hypothesis)
-        ):
-            small, big = sides_of(gap)
-            return by_adding(small, op, big, multiples)
-    return None
-
-
-def from_one_hypothesis(knowledge: Knowledge, gap: Poly, op: str) -> Lemma | None:
-    small, big = sides_of(gap)
-    for hypothesis in knowledge.hypotheses:
-        strict = op == "<" and hypothesis.op != "<"
-        rest = gap - hypothesis.gap
-        rest = knowledge.expanded(rest) if len(rest) < len(gap) + len(hypothesis.gap) else rest
-        if knowledge.context.evident_sign(rest) in ((1,) if strict else (0, 1)):
-            return by_adding(small, op, big, [(hypothesis, ONE)])
-    return None

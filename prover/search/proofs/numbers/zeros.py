@@ -14,7 +14,7 @@ from prover.kernel.statement import Relation
 from prover.kernel.terms import Var
 from prover.search import effort
 from prover.search.proofs.knowledge import Knowledge
-from prover.search.proofs.lemmas import Lemma, by_adding, restated, sides_of
+from prover.search.proofs.lemmas import Lemma, adding_up_to, by_adding, restated, sides_of
 from prover.search.proofs.numbers.calculus import (
     ProveIn,
     anchors_of,
@@ -172,5 +172,4 @@ class Curve:
         lemma = with_premises(self.knowledge, shell, needs, self._prove)
         if not (lemma and polynomial):
             return lemma
-        small, big = sides_of(function)
-        return by_adding(small, op, big, [(lemma, ONE), (below, ONE)])
+        return adding_up_to(function, op, [(lemma, ONE), (below, ONE)])

@@ -9,9 +9,10 @@ from prover.kernel.algebra import ONE, Poly, alone, quotient, term
 from prover.kernel.atoms import Atom, Before, Bracket, Position, is_reduced
 from prover.kernel.ratios import fixed
 from prover.kernel.statement import Relation
-from prover.kernel.terms import ALL, FIRST, Index, Range, Reduce, Term, Var, at_index
+from prover.kernel.terms import ALL, FIRST, Reduce, Term, Var, at_index
 from prover.language import build
 from prover.search.proofs.knowledge import Knowledge, all_atoms
+from prover.search.proofs.positions.facts import UP_TO
 
 
 def bounds_on_totals(knowledge: Knowledge, goal: Relation) -> Iterator[Relation]:
@@ -38,7 +39,7 @@ def floors_of_totals(knowledge: Knowledge, goal: Relation) -> Iterator[Relation]
     totals = [x for x in goal.walk() if isinstance(x, Reduce) and x.kind == "prod" and not x.free]
     for given in (x.written for x in knowledge.hypotheses if x.written and x.op != "=="):
         for whole in (x for x in dict.fromkeys(totals) if x.body in given.sides):
-            running = Reduce("prod", whole.body, Range((FIRST, Index())))
+            running = Reduce("prod", whole.body, UP_TO)
             yield given.changed(partial(build.swapped, old=whole.body, new=running))
 
 

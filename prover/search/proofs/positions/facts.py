@@ -14,11 +14,14 @@ from prover.kernel.ratios import fixed
 from prover.kernel.rules.definitions import INVERSE_SQUARES, consequences
 from prover.kernel.rules.positions import from_order, rotated_sum, split_square
 from prover.kernel.statement import Relation
-from prover.kernel.terms import Entry, Reduce, Term, at_index
+from prover.kernel.terms import FIRST, Entry, Index, Range, Reduce, Term, at_index
 from prover.language import build
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import Lemma, by_adding, claim_of, sides_of, stated, without
 from prover.search.proofs.tactics.common import Multiples
+
+# The range of a running total.
+UP_TO = Range((FIRST, Index()))
 
 
 def _atoms(knowledge: Knowledge, gap: Poly) -> list[Opaque]:
@@ -118,11 +121,10 @@ def rotations(knowledge: Knowledge, gap: Poly) -> Iterator[Lemma]:
                 if isinstance(atom, Opaque) and isinstance(atom.term, Entry):
                     x = context.value(Entry(atom.term.name))
                     summands[context.raised(x, fixed(power), place)] = None
-                    summands[
-                        context.raised(magnitude(x), Fraction(degree), place)
-                        if degree or not context.is_positive(x)
-                        else context.log(x)
-                    ] = None
+                    if degree or not context.is_positive(x):
+                        summands[context.raised(magnitude(x), Fraction(degree), place)] = None
+                    else:
+                        summands[context.log(x)] = None
         for summand in (x for x in summands if x.varies):
             yield from rotated(knowledge, summand, place)
 
@@ -184,8 +186,9 @@ def _powers(knowledge: Knowledge, order: Lemma, gap: Poly) -> list[Term]:
     x = Symbol(claim_of(knowledge.spell, order).names()[0])
     bodies = (a.body for a in all_atoms([gap]) if is_reduced(a, "sum"))
     powers = [fixed(body[x]) for body in bodies if x in body]
-    is_unsigned = knowledge.context.value(Entry(x.name)).unsigned
-    return [build.number(e) for e in dict.fromkeys([Fraction(1), *powers * is_unsigned])]
+    if not knowledge.context.value(Entry(x.name)).unsigned:
+        powers = []  # the squares of real numbers are not in order
+    return [build.number(e) for e in dict.fromkeys([Fraction(1), *powers])]
 
 
 def without_pairs(knowledge: Knowledge, gap: Poly) -> Multiples:

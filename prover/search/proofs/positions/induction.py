@@ -42,7 +42,7 @@ from prover.search.proofs.lemmas import (
     unless_plain,
     with_fewest,
 )
-from prover.search.proofs.numbers.engine import facts_about
+from prover.search.proofs.numbers.facts import facts_about
 from prover.search.proofs.numbers.fitting import fit
 from prover.search.proofs.numbers.sampling import Sample
 from prover.search.proofs.positions.potentials import potentials

@@ -6,8 +6,9 @@ Hardy's inequality and its kin need one. It is a multiple of a last summand, or 
 from collections.abc import Iterator
 
 from prover.kernel.statement import Relation
-from prover.kernel.terms import ALL, FIRST, Entry, Index, Range, Reduce, Term, Var, replaced
+from prover.kernel.terms import ALL, FIRST, Entry, Index, Reduce, Term, Var, replaced
 from prover.search.proofs.knowledge import Knowledge
+from prover.search.proofs.positions.facts import UP_TO
 
 
 def potentials(knowledge: Knowledge, goal: Relation) -> list[Term]:
@@ -26,7 +27,7 @@ def _at_the_end(summand: Term, length: Term) -> Iterator[Term]:
     """The summand at i = n, with 1 for its own entry."""
 
     def change(part: Term, under: int) -> Term | None:
-        if isinstance(part, Reduce) and part.range == Range((FIRST, Index())):
+        if isinstance(part, Reduce) and part.range == UP_TO:
             return Reduce(part.kind, part.body)
         if isinstance(part, Entry):
             return FIRST if part.free else part

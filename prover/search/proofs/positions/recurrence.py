@@ -47,14 +47,14 @@ from prover.search.proofs.lemmas import (
 )
 from prover.search.proofs.numbers.abstraction import Abstraction, leaves
 from prover.search.proofs.numbers.elimination import by_elimination
-from prover.search.proofs.numbers.engine import facts_about
+from prover.search.proofs.numbers.facts import facts_about
 from prover.search.proofs.numbers.sampling import Sample
 from prover.search.proofs.positions import facts
+from prover.search.proofs.positions.facts import UP_TO
 from prover.search.proofs.positions.induction import OfNumbers
 from prover.search.proofs.positions.summation import one_entry_earlier
 from prover.search.proofs.subproofs import Within
 
-_UP_TO = Range((FIRST, Index()))
 _MOST_ELIMINATED = 3
 _SHARES = Fraction(1, 2), Fraction(1)
 
@@ -114,7 +114,7 @@ def _strengthened(knowledge: Knowledge, claim: Relation) -> Iterator[Relation]:
         yield Relation(small, op, build.add([big, knowledge.spell(-ends)]))
     for whole in leaves(claim) if ends else ():
         # A sum without neighbours may keep a share of its last term for the step to spend.
-        if isinstance(whole, Reduce) and whole.range == _UP_TO and whole.kind == "sum":
+        if isinstance(whole, Reduce) and whole.range == UP_TO and whole.kind == "sum":
             for share in _SHARES:
                 less = build.minus(whole, build.mul([build.number(share), whole.body]))
                 yield claim.changed(partial(build.swapped, old=whole, new=less))
@@ -126,13 +126,13 @@ def _strengthened(knowledge: Knowledge, claim: Relation) -> Iterator[Relation]:
 def _up_to_i(term: Term, length: Term, is_short: bool) -> Term:
     before_last = build.minus(length, FIRST)
     ranges = {
-        ALL: _UP_TO,
+        ALL: UP_TO,
         Range((FIRST, before_last)): BEFORE,
         Range((SECOND, length)): Range((SECOND, Index())),
     }
     places: dict[Term, Term] = {length: Index(), before_last: PREVIOUS}
     if is_short:
-        ranges, places = {Range((FIRST, before_last)): _UP_TO}, {length: NEXT, before_last: Index()}
+        ranges, places = {Range((FIRST, before_last)): UP_TO}, {length: NEXT, before_last: Index()}
     after = Apply("wrap", (NEXT, length))
 
     def change(part: Term, under: int) -> Term | None:
@@ -157,7 +157,7 @@ def _dangling(knowledge: Knowledge, claim: Relation) -> Poly:
     context, length = knowledge.context, Var(knowledge.context.statement.length)
     gap, ends = context.fact(claim).gap, Poly()
     for whole in leaves(claim):
-        if isinstance(whole, Reduce) and whole.range in (BEFORE, _UP_TO) and whole.kind == "sum":
+        if isinstance(whole, Reduce) and whole.range in (BEFORE, UP_TO) and whole.kind == "sum":
             more = claim.changed(partial(build.swapped, old=whole, new=build.add([whole, FIRST])))
             factor = knowledge.expanded(context.fact(more).gap - gap)
             summand = knowledge.expanded(context.value(wrapped(whole.body, length)))

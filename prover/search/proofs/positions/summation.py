@@ -14,16 +14,15 @@ from prover.kernel.ratios import fixed
 from prover.kernel.rules.induction import between_entries
 from prover.kernel.rules.substitution import rewritten
 from prover.kernel.statement import Relation
-from prover.kernel.terms import FIRST, PREVIOUS, Entry, Index, Range, Reduce, Var, at_index
+from prover.kernel.terms import FIRST, PREVIOUS, Entry, Reduce, Var, at_index
 from prover.language import build
 from prover.search.proofs.factoring import simplified
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import claim_of, sides_of, without
-from prover.search.proofs.positions.facts import between_neighbours, has_next_entry, orders
+from prover.search.proofs.positions.facts import UP_TO, between_neighbours, has_next_entry, orders
 from prover.search.proofs.tactics.tangents import summand_of
 
 _HIGHEST_DEGREE = 8
-_UP_TO = Range((FIRST, Index()))
 
 
 def telescoped(knowledge: Knowledge) -> Iterator[Relation]:
@@ -63,8 +62,8 @@ def by_parts(knowledge: Knowledge, gap: Poly) -> Iterator[Relation]:
             summand_of(knowledge, knowledge.expanded(gap)).terms(),
         )
         if other := total(without(context, t, atom) for t in parts if t.single()[0].get(atom) == 1):
-            weighted = Reduce("sum", build.mul([x, spell(other)]), _UP_TO)
-            yield Relation(build.mul([x, Reduce("sum", spell(other), _UP_TO)]), "<=", weighted)
+            weighted = Reduce("sum", build.mul([x, spell(other)]), UP_TO)
+            yield Relation(build.mul([x, Reduce("sum", spell(other), UP_TO)]), "<=", weighted)
 
 
 def closed_forms(knowledge: Knowledge, gap: Poly) -> Iterator[Relation]:

@@ -21,8 +21,8 @@ from prover.search.proofs.squares.letters import Grading, letters_of
 
 _MOST_MONOMIALS = 20_000
 _MOST_BASIS = 700
-# Products of two facts about totals are tried only where there are few.
-_FEW_FACTS = 9
+# Products of two facts about totals are tried only where there are few, and of three very few.
+_FEW_FACTS, _VERY_FEW_FACTS = 9, 4
 _EFFORT, _EFFORT_A_MONOMIAL, _EFFORT_A_BASIS = 10, 0.005, 0.1
 
 
@@ -113,13 +113,9 @@ class Layout:
         closed = [fact for fact, (form, _) in forms.items() if not form.varies]
         at_entry = [fact for fact in forms if fact not in closed]
         inequalities = [fact for fact in closed if fact.op != "=="]
-        most = (
-            3
-            if len(inequalities) <= 4 and not at_entry
-            else 2
-            if len(inequalities) <= _FEW_FACTS
-            else 1
-        )
+        most = 2 if len(inequalities) <= _FEW_FACTS else 1
+        if len(inequalities) <= _VERY_FEW_FACTS and not at_entry:
+            most = 3
         for size in range(most + 1):
             yield from ((chosen, ONE, False) for chosen in combinations(inequalities, size))
         yield from (((fact,), ONE, False) for fact in closed if fact.op == "==")
@@ -144,12 +140,8 @@ class Layout:
         parts = {_varying(monomial) for monomial in self.identity.product(chosen)}
         bare = {_without_indicators(context, summand) for summand in summands}
         marks = {ONE, *(quotient(s, _without_indicators(context, s)) for s in summands)}
-        if any(
-            e > 1
-            for part in parts
-            for a, e in part.single()[0].items()
-            if facts.is_indicator(context, a)
-        ):
+        powers = (x for part in parts for x in part.single()[0].items())
+        if any(power > 1 and facts.is_indicator(context, atom) for atom, power in powers):
             return []
         plain = {_without_indicators(context, part) for part in parts}
         if not plain:

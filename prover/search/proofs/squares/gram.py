@@ -28,7 +28,9 @@ from prover.search.proofs.squares.identity import Identity
 _MOST_ENTRIES = 6000
 # An eigenvalue below this share of the largest is taken for 0.
 _RANK_TOLERANCES = (1e-4, 1e-7)
+# The sums and differences of so many suggested vectors are tried too.
 _PAIRED = 8
+_COST_A_FACT, _COST_A_BIT = 1 / 4, 1 / 8
 # A program that takes more is barely infeasible. Its iterates overflow, and Clarabel then panics.
 _ITERATIONS = 60
 _EFFORT, _EFFORT_AN_ENTRY = 4, 0.6
@@ -153,10 +155,9 @@ class Gram:
                     column[row] += entry * (x if block.is_free else x * y)
             columns.append({row: x for row, x in column.items() if x})
             # Whole squares of simple numbers, and few facts, make the shortest proofs.
-            effort = (
-                1 + len(block.facts) / 4 + sum(x.denominator.bit_length() - 1 for x in vector) / 8
-            )
-            costs.append(effort * max((abs(rough(x)) for x in columns[-1].values()), default=1))
+            bits = sum(x.denominator.bit_length() - 1 for x in vector)
+            cost = 1 + len(block.facts) * _COST_A_FACT + bits * _COST_A_BIT
+            costs.append(cost * max((abs(rough(x)) for x in columns[-1].values()), default=1))
         target = dict(enumerate(self.target.values()))
         found = Program(len(self._rows), columns, target).solve(np.array(costs), thorough=False)
         if found is None:

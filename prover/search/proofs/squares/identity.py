@@ -11,6 +11,7 @@ from prover.kernel.ratios import fixed
 from prover.kernel.rules.substitution import rewritten
 from prover.search.proofs.entries import at_each_entry
 from prover.search.proofs.equations import fixed_totals
+from prover.search.proofs.factoring import common_divisor
 from prover.search.proofs.knowledge import Knowledge, all_atoms, extreme_side
 from prover.search.proofs.lemmas import Lemma, by_adding
 from prover.search.proofs.squares import facts
@@ -49,16 +50,11 @@ class Identity:
         context = self.context
         known = rewritten(context, poly, self.values) if self.values else poly
         numerator, multiple = context.as_quotient(known)
-        lowest = [
-            (a, min(fixed(m.get(a, Fraction(0))) for m in numerator)) for a in numerator.atoms()
-        ]
+        closed = (atom for atom in numerator.atoms() if not atom.varies)
+        powers = common_divisor(numerator, closed).single()[0].items()
+        # A divisor of unknown sign is cleared by an even power, which keeps the direction.
         rest = term(
-            Fraction(1),
-            [
-                (a, -e + (0 if context.known_sign(a) else e % 2))
-                for a, e in lowest
-                if e < 0 and not a.varies
-            ],
+            Fraction(1), [(a, -e if context.known_sign(a) else fixed(e) % 2 - e) for a, e in powers]
         )
         return context.expand(numerator * rest), multiple * rest
 

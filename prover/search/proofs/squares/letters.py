@@ -27,16 +27,14 @@ class Letter:
 
 def letters_of(context: Context, monomials: Iterable[Monomial]) -> dict[Atom, list[Letter]]:
     """Enough letters to write these monomials as products of whole powers."""
+    # The order of the root of its magnitude that each atom needs, or 0 if it needs none.
     orders: dict[Atom, int] = {}
     for monomial in monomials:
         for atom, power in monomial.items():
             is_plain = not context.known_sign(atom) and fixed(power) % 2 == (atom.sign in monomial)
             if not atom.of:
-                orders[atom] = (
-                    lcm(orders.get(atom, 0) or 1, fixed(power).denominator)
-                    if not is_plain
-                    else orders.get(atom, 0)
-                )
+                order = orders.get(atom, 0)
+                orders[atom] = order if is_plain else lcm(order or 1, fixed(power).denominator)
     letters: dict[Atom, list[Letter]] = {}
     for atom, order in orders.items():
         letters[atom] = (

@@ -21,6 +21,7 @@ from prover.search.proofs.squares.facts import is_size_of_a_set
 from prover.search.proofs.squares.gram import Gram, Square
 from prover.search.proofs.squares.identity import Identity
 
+# It proves ``0 op gap`` by the boards, if they can.
 Boards = Callable[[Knowledge, Poly, str], Lemma | None]
 
 _MOST_TERMS = 200

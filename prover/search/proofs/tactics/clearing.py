@@ -17,6 +17,7 @@ from prover.kernel.atoms import Atom, Bracket, Reduced
 from prover.kernel.ratios import fixed
 from prover.kernel.statement import Relation
 from prover.language import build
+from prover.search.proofs.factoring import common_divisor
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import Lemma, by_adding, by_product, confirmed, sides_of
 from prover.search.proofs.tactics.common import Multiples, Prove, prove_gap
@@ -26,23 +27,21 @@ _HIGHEST_ROOT = 6
 
 def clear_divisors(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
     """Multiply by the brackets that the goal divides by, so that they can be opened."""
-    lowest = [(a, min(fixed(m.get(a, Fraction(0))) for m in gap)) for a in gap.atoms()]
-    divisor = term(Fraction(1), [(a, e) for a, e in lowest if e < 0 and isinstance(a, Bracket)])
+    divisor = common_divisor(gap, (a for a in gap.atoms() if isinstance(a, Bracket)))
     if divisor == ONE:
         return []
     # A bracket that ends up alone is read back as its terms, which the divisor won't cancel.
     cleared = gap * quotient(ONE, divisor)
     if any(m == {a: 1} for m in cleared for a in m if isinstance(a, Bracket)):
         divisor *= term(Fraction(1), [(divisor.atoms()[0], Fraction(-2))])
-    small, big = sides_of(gap * quotient(ONE, divisor))
-    return [(lemma, divisor)] if (lemma := prove(small, op, big)) else []
+    lemma = prove_gap(gap * quotient(ONE, divisor), op, prove)
+    return [(lemma, divisor)] if lemma else []
 
 
 def clear_variances(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
     """Multiply by divisors such as Var(X), which lose their sign once they are multiplied out."""
     totals = (a for a in gap.atoms() if isinstance(a, Reduced) and a.has_brackets and not a.signed)
-    lowest = ((a, min(fixed(m.get(a, Fraction(0))) for m in gap)) for a in totals)
-    divisor = term(Fraction(1), [(a, e) for a, e in lowest if e < 0])
+    divisor = common_divisor(gap, totals)
     lemma = prove_gap(gap * quotient(ONE, divisor), op, prove) if divisor != ONE else None
     return [(lemma, divisor)] if lemma else []
 
@@ -86,16 +85,14 @@ def isolate_root(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Mult
         sides = [power_product([(side, two)]) for side in (lower, upper)]
         if len(_under_roots(knowledge, sides[1] - sides[0])) >= len(_under_roots(knowledge, gap)):
             continue
-        squares = prove(sides[0], op, sides[1])
-        if not squares or not confirmed(
-            context, roots := by_product(lower, op, upper, [(squares, 1 / two)])
-        ):
+        if not (squares := prove(sides[0], op, sides[1])):
+            continue
+        roots = by_product(lower, op, upper, [(squares, 1 / two)])
+        if not confirmed(context, roots):
             continue
         if part.unsigned:
-            return [
-                (roots, ONE),
-                *([(Lemma(-rest, "<=", lower, "absolute"), ONE)] if -rest != lower else []),
-            ]
+            below_its_size = Lemma(-rest, "<=", lower, "absolute")
+            return [(roots, ONE)] if -rest == lower else [(roots, ONE), (below_its_size, ONE)]
         if rest.unsigned:
             return [(roots, ONE)]
         small, big = sides_of(gap - part)

@@ -7,7 +7,7 @@ from prover.kernel.algebra import Poly
 from prover.kernel.atoms import Atom, is_applied, is_reduced
 from prover.kernel.statement import Relation
 from prover.search.proofs.knowledge import Knowledge
-from prover.search.proofs.lemmas import Lemma, sides_of
+from prover.search.proofs.lemmas import Lemma, as_claim
 
 Prove = Callable[[Poly, str, Poly], Lemma | None]
 Multiples = list[tuple[Lemma, Poly]]
@@ -29,8 +29,7 @@ class Provers:
 
 
 def prove_gap(gap: Poly, op: str, prove: Prove) -> Lemma | None:
-    small, big = sides_of(gap)
-    return prove(small, op, big)
+    return prove(*as_claim(gap, op))
 
 
 def linear_factors(knowledge: Knowledge, part: Poly, *kinds: str) -> list[Atom]:

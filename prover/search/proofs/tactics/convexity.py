@@ -82,6 +82,7 @@ def _collected(knowledge: Knowledge, gap: Poly) -> Poly:
 
 
 def _turn(knowledge: Knowledge, value: Declared) -> Poly:
+    """1 for a convex function, and -1 for a concave one."""
     is_convex = knowledge.context.statement.functions[value.function].curvature == "convex"
     return ONE if is_convex else -ONE
 
@@ -124,24 +125,18 @@ def _weighted_values(
 ) -> Iterator[tuple[list[tuple[Poly, Atom]], Poly]]:
     """The weights and values on the side that the curvature bounds, and a factor of them all."""
     context, single = knowledge.context, defaultdict[str, dict[Atom, Poly]](dict)
-
     turn = partial(_turn, knowledge)
-
     for part in gap.terms():
         for atom in (a for a in part.atoms() if part.single()[0][a] == 1):
             if isinstance(atom, Declared):
                 yield from _at_a_mean(knowledge, atom, -without(context, part, atom) * turn(atom))
                 known = single[atom.function]
                 known[atom] = known.get(atom, ZERO) + without(context, part, atom) * turn(atom)
-            for inner in atom.body if is_reduced(atom, knowledge.sum_kind) else ():
-                if (
-                    isinstance(inner, Declared)
-                    and (factor := without(context, part, atom) * turn(inner)).unsigned
-                ):
-                    yield [(without(context, atom.parts[0], inner), inner)], factor
+            elif is_reduced(atom, knowledge.sum_kind):
+                for inner in (a for a in atom.body if isinstance(a, Declared)):
+                    if (factor := without(context, part, atom) * turn(inner)).unsigned:
+                        yield [(without(context, atom.parts[0], inner), inner)], factor
     for known in single.values():
-        if (
-            len(pairs := [(w, value) for value, w in known.items() if context.group(w).unsigned])
-            > 1
-        ):
+        pairs = [(w, value) for value, w in known.items() if context.group(w).unsigned]
+        if len(pairs) > 1:
             yield pairs, ONE

@@ -1,51 +1,27 @@
 """Bound one sum of f(x) by the totals of a simpler function, and go on with that bound.
 
-The simpler function is a tangent, as in Jensen's inequality; the chord between the ends of the
-range of x, as in Hoeffding's lemma; or a parabola through one end, as in Bennett's inequality.
+The simpler function is a tangent; the chord between the ends of the range of x, as in Hoeffding's
+lemma; or a parabola through one end, as in Bennett's inequality.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 
 from prover.errors import CertificateError, InputError
-from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, magnitude, power_product, quotient, total
+from prover.kernel.algebra import ONE, ZERO, Poly, magnitude, power_product, quotient
 from prover.kernel.atoms import Atom, Symbol, is_reduced
 from prover.kernel.rules.substitution import rewritten
-from prover.kernel.statement import Relation
-from prover.kernel.terms import Add, Entry, Mul, Term, replaced
-from prover.language import build
 from prover.search.proofs.derivation import over_all_entries
 from prover.search.proofs.entries import bounds
 from prover.search.proofs.equations import put_in, with_values
-from prover.search.proofs.factoring import simplified
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import (
-    Lemma,
-    by_adding,
-    by_product,
-    claim_of,
-    confirmed,
-    in_the_words_of,
-    restated,
-    sides_of,
-)
-from prover.search.proofs.numbers.abstraction import as_one_number, by_lemma
+from prover.search.proofs.lemmas import Lemma, as_claim, by_adding, by_product, confirmed
 from prover.search.proofs.numbers.calculus import transcendental_in, zeros_of
 from prover.search.proofs.numbers.interpolants import interpolant
-from prover.search.proofs.reductions import by_boards
 from prover.search.proofs.tactics.common import Multiples, Provers, prove_gap
-from prover.search.proofs.tactics.tangents import (
-    at_entries,
-    equal_point,
-    is_kinked,
-    means_of,
-    sequences_in,
-    slope_in,
-    summand_of,
-)
+from prover.search.proofs.tactics.replacing import joined, with_value
+from prover.search.proofs.tactics.tangents import at_entries, sequences_in, slope_in
 
 
 @dataclass(frozen=True)
@@ -57,81 +33,6 @@ class _End:
     lemma: Lemma
 
 
-def flatten(knowledge: Knowledge, gap: Poly, op: str, provers: Provers) -> Multiples:
-    """Replace one sum by its value where all entries are equal, as Jensen may allow."""
-    context, kind = knowledge.context, knowledge.sum_kind
-    sums = _smooth_sums(knowledge, gap)
-    for whole in (a for a in sums if sums[1:] or a not in gap.atoms() or a.has_brackets):
-        function = whole.parts[0]
-        for values in _equal_values(knowledge, function, gap):
-            height = context.over_entries(kind, at_entries(knowledge, function, values))
-            rest, above = _with_value(knowledge, gap, whole, height), context.signed(whole) - height
-            is_lower = rest != gap and provers.is_plausible(*_sides(gap - rest, "<="))
-            if is_lower and (lemma := prove_gap(rest, op, provers.further)):
-                bounds = (prove_gap(side, "<=", provers.further) for side in (above, -above))
-                if bound := next(filter(None, bounds), None):
-                    return _joined(knowledge, gap - rest, bound, lemma, provers)
-    return []
-
-
-def _equal_values(
-    knowledge: Knowledge, function: Poly, gap: Poly
-) -> Iterator[Mapping[Symbol, Poly]]:
-    point = equal_point(knowledge, function)
-    yield {x: value for x, (value, _, _) in point.items()}
-    for x, (value, _, _) in point.items() if len(point) == 1 else ():
-        yield from ({x: mean} for mean, _ in means_of(knowledge, x, gap) if mean != value)
-
-
-def level(knowledge: Knowledge, gap: Poly, op: str, provers: Provers) -> Multiples:
-    """Make all entries equal to a mean of theirs, in all the sums at once. That is Jensen."""
-    context, kind = knowledge.context, knowledge.sum_kind
-    function = total(part for part in summand_of(knowledge, gap).terms() if part.varies)
-    if len(moving := sequences_in(function)) != 1 or is_kinked(context, function):
-        return []
-    for mean, feature in means_of(knowledge, moving[0], gap):
-        height = at_entries(knowledge, function, {moving[0]: mean})
-        rest = knowledge.expanded(gap - context.over_entries(kind, function - height))
-        if not context.same(rest, gap) and provers.is_plausible(*_sides(rest, op)):
-            if entrywise := _above_tangent(knowledge, function, feature, moving[0], mean, provers):
-                if lemma := prove_gap(rest, op, provers.of_numbers(knowledge)):
-                    return [(over_all_entries(context, kind, entrywise), ONE), (lemma, ONE)]
-    return []
-
-
-def _above_tangent(
-    knowledge: Knowledge, function: Poly, feature: Poly, x: Symbol, mean: Poly, provers: Provers
-) -> Lemma | None:
-    """The function lies above the multiple of the feature that touches it at the mean.
-
-    If it can be, that is shown for any point in the range of x, and not only for the mean.
-    """
-    context, spell, point = knowledge.context, knowledge.spell, as_one_number(knowledge.spell(mean))
-
-    def there(written: Term) -> Term:
-        return replaced(
-            written, lambda y, _: point if y == Entry(x.name) else y if y.bound else None
-        )
-
-    slopes = slope_in(context, function, x), slope_in(context, feature, x)
-    slope = simplified(
-        context, context.product([slopes[0], context.raised(slopes[1], Fraction(-1), point)])
-    )
-    moving = spell(total(part for part in feature.terms() if part.varies))
-    rise = Mul((there(spell(slope)), build.minus(moving, there(moving))))
-    claim = Relation(Add((there(spell(function)), rise)), "<=", spell(function))
-    fact, bounds = context.fact(claim), list[Lemma]()
-    if not provers.is_plausible(fact.small, "<=", fact.big):
-        return None
-    for given in (h for h in knowledge.hypotheses if h.op != "==" and sequences_in(h.gap) == [x]):
-        at_mean = context.fact(claim_of(spell, given).changed(there))
-        if lemma := provers.further(at_mean.small, at_mean.op, at_mean.big):
-            bounds += [given, in_the_words_of(context, lemma, at_mean.written)]
-    closed = [h for h in knowledge.hypotheses if not h.gap.varies]
-    lemma = by_lemma(knowledge, claim, [*bounds, *closed], provers.in_a_lemma)
-    return lemma or provers.of_numbers(knowledge)(fact.small, "<=", fact.big)
-
-
 def interpolate(knowledge: Knowledge, gap: Poly, op: str, provers: Provers) -> Multiples:
     """Replace one sum of a function such as exp by that of its chord, or of a parabola."""
     for whole in (a for a in all_atoms([gap]) if is_reduced(a, knowledge.sum_kind)):
@@ -139,9 +40,13 @@ def interpolate(knowledge: Knowledge, gap: Poly, op: str, provers: Provers) -> M
         if len(moving := sequences_in(function)) != 1 or not _is_curved(function, moving[0]):
             continue
         for nodes, ends in _nodes(knowledge, moving[0], gap):
-            with suppress(CertificateError, InputError) if len(ends) < 2 else nullcontext():
+            try:
                 if multiples := _below_curve(knowledge, gap, op, provers, whole, nodes, ends):
                     return multiples
+            except (CertificateError, InputError):
+                # A chord divides by its width. The search then splits off the case that it is 0.
+                if len(ends) == 2:
+                    raise
     return []
 
 
@@ -168,15 +73,15 @@ def _below_curve(
         context, partial(_derivative_at, knowledge, function, x), nodes, context.signed(x)
     )
     height = context.expand(context.over_entries(kind, polynomial))
-    rest = _with_value(knowledge, gap, whole, height)
-    if not (provers.is_plausible(*_sides(rest, op)) and provers.is_plausible(rest, "<=", gap)):
+    rest = with_value(knowledge, gap, whole, height)
+    if not (provers.is_plausible(*as_claim(rest, op)) and provers.is_plausible(rest, "<=", gap)):
         return []
     bounded = provers.of_numbers(knowledge.extended(end.lemma for end in ends))
     for turn in (ONE, -ONE):
         if entrywise := prove_gap((polynomial - function) * turn, "<=", bounded):
             if lemma := _of_totals(knowledge, rest, op, ends, provers):
                 bound = over_all_entries(context, kind, entrywise)
-                return _joined(knowledge, gap - rest, bound, lemma, provers)
+                return joined(knowledge, gap - rest, bound, lemma, provers)
     return []
 
 
@@ -190,56 +95,15 @@ def pin(knowledge: Knowledge, gap: Poly, op: str, provers: Provers) -> Multiples
         for low, high in _ranges(list(_ends(knowledge, x, gap))):
             if context.group(high.value - low.value):
                 continue
-            bounds = tuple(
-                by_adding(
-                    small, "<=", big, [(end, ONE), (over_all_entries(context, kind, other), share)]
-                )
-                for small, big, end, other in (
-                    (here, mean, high.lemma, low.lemma),
-                    (mean, here, low.lemma, high.lemma),
-                )
-            )
-            if lemma := with_values(
-                knowledge, rewritten(context, gap, {x: mean}), op, provers.further
-            ):
-                small, big = sides_of(gap)
-                whole = Lemma(small, op, big, "substitute", (lemma, *bounds))
-                return (
-                    [(whole, ONE)] if all(confirmed(context, y) for y in (*bounds, whole)) else []
-                )
+            mean_above, mean_below = (over_all_entries(context, kind, y.lemma) for y in (low, high))
+            at_most = by_adding(here, "<=", mean, [(high.lemma, ONE), (mean_above, share)])
+            at_least = by_adding(mean, "<=", here, [(low.lemma, ONE), (mean_below, share)])
+            at_the_mean = rewritten(context, gap, {x: mean})
+            if lemma := with_values(knowledge, at_the_mean, op, provers.further):
+                whole = Lemma(*as_claim(gap, op), "substitute", (lemma, at_most, at_least))
+                is_sound = all(confirmed(context, y) for y in (at_most, at_least, whole))
+                return [(whole, ONE)] if is_sound else []
     return []
-
-
-def _sides(gap: Poly, op: str) -> tuple[Poly, str, Poly]:
-    small, big = sides_of(gap)
-    return small, op, big
-
-
-def _smooth_sums(knowledge: Knowledge, gap: Poly) -> list[Atom]:
-    sums = [a for a in all_atoms([gap]) if is_reduced(a, knowledge.sum_kind) and a != LENGTH]
-    return [atom for atom in sums if not is_kinked(knowledge.context, atom.parts[0])]
-
-
-def _with_value(knowledge: Knowledge, gap: Poly, whole: Atom, value: Poly) -> Poly:
-    spell = knowledge.spell
-    changed = total(part for part in gap.terms() if whole in all_atoms([part]))
-    written = build.swapped(spell(changed), spell.quantity(whole), spell(value))
-    others = knowledge.context.value(written)
-    # A sum of logarithms is spelled as a product.
-    others = rewritten(knowledge.context, changed, {whole: value}) if others == changed else others
-    return gap - changed + others
-
-
-def _joined(
-    knowledge: Knowledge, change: Poly, bound: Lemma, rest: Lemma, provers: Provers
-) -> Multiples:
-    """The ``change`` that the bound on one sum makes to the gap is not negative."""
-    if knowledge.context.same(change, bound.gap):
-        return [(bound, ONE), (rest, ONE)]
-    small, big = sides_of(knowledge.expanded(bound.gap))
-    more = knowledge.extended([restated(bound, small, big)])
-    lemma = prove_gap(change, "<=", provers.of_numbers(more)) or by_boards(more, change, "<=")
-    return [(lemma, ONE), (rest, ONE)] if lemma else []
 
 
 def _derivative_at(knowledge: Knowledge, function: Poly, x: Symbol, order: int, at: Poly) -> Poly:

@@ -21,7 +21,15 @@ from prover.language import build
 from prover.search.proofs.arrows.board import ArrowBoard, Column
 from prover.search.proofs.arrows.forms import opened_atoms
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import Lemma, by_adding, confirmed, sides_of, stated, without
+from prover.search.proofs.lemmas import (
+    Lemma,
+    as_claim,
+    by_adding,
+    confirmed,
+    sides_of,
+    stated,
+    without,
+)
 from prover.search.proofs.tactics.common import Multiples, Prove, linear_factors
 from prover.search.proofs.tactics.tangents import summand_of
 
@@ -50,12 +58,7 @@ def play_arrows(knowledge: Knowledge, gap: Poly, op: str, *, thorough: bool) -> 
         return None
     if context.same(whole.gap, gap):
         return whole
-    return Lemma(*_turned(gap, op), "substitute", (whole, *_needed(board, gap)))
-
-
-def _turned(gap: Poly, op: str) -> tuple[Poly, str, Poly]:
-    small, big = sides_of(gap)
-    return small, op, big
+    return Lemma(*as_claim(gap, op), "substitute", (whole, *_needed(board, gap)))
 
 
 def _move(knowledge: Knowledge, column: Column) -> Lemma:

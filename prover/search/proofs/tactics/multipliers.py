@@ -17,7 +17,7 @@ from prover.language import build
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import Lemma
 from prover.search.proofs.numbers.abstraction import Abstraction
-from prover.search.proofs.numbers.engine import facts_about
+from prover.search.proofs.numbers.facts import facts_about
 from prover.search.proofs.numbers.fitting import fit, units_in
 from prover.search.proofs.numbers.sampling import Sample
 from prover.search.proofs.positions.facts import has_next_entry, places_in, rotated

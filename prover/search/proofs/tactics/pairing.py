@@ -6,7 +6,7 @@ and u^2 <= g*h at each entry, it holds. The totals that hypotheses fix leave a c
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
@@ -27,6 +27,15 @@ from prover.search.proofs.tactics.tangents import summand_of, tangent_of
 _SHARES = [Fraction(x) for x in "1/2 1/3 2/3 1 0 1/4 3/4".split()]
 
 
+@dataclass(frozen=True)
+class _Factor:
+    """``linear`` is the sum of ``summand``, once the ``equations`` are used."""
+
+    linear: Poly
+    summand: Poly
+    equations: list[Lemma]
+
+
 def pair_up(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
     context, kind = knowledge.context, knowledge.sum_kind
     for part in gap.terms() if op == "<=" and not gap.varies else ():
@@ -42,18 +51,16 @@ def pair_up(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples
             continue
         for turn in (ONE, -ONE):
             first, second = linear[0] * turn, (linear[1] if linear[1:] else ONE) * scale * turn
-            for (g, left), (h, right) in product(
+            for g, h in product(
                 _summands(knowledge, whole, first), _summands(knowledge, whole, second)
             ):
-                if lemma := _by_cauchy_schwarz(knowledge, whole, (g, left), (h, right), prove):
+                if lemma := _by_cauchy_schwarz(knowledge, whole, g, h, prove):
                     return [(lemma, constant(-number))]
     return []
 
 
-def _summands(
-    knowledge: Knowledge, whole: Atom, linear: Poly
-) -> Iterator[tuple[Poly, tuple[Poly, Multiples]]]:
-    """Summands whose sum is ``linear`` less the given multiples of equations."""
+def _summands(knowledge: Knowledge, whole: Atom, linear: Poly) -> Iterator[_Factor]:
+    """The ways to write ``linear`` as one sum."""
     context, (equations, values) = knowledge.context, fixed_totals(knowledge)
     number = total(x for x in linear.terms() if x.constant)
     usable = [
@@ -62,7 +69,7 @@ def _summands(
     # With one total, the rest of a constant is shared evenly, as by the uniform distribution.
     is_shared = usable[1:] or LENGTH in all_atoms(whole.parts)
     if not number or not usable:
-        yield summand_of(knowledge, linear), (linear, [])
+        yield _Factor(linear, summand_of(knowledge, linear), [])
         yield from _above_tangent(knowledge, linear)
         return
     for share in _SHARES if is_shared else [Fraction(1)]:
@@ -71,30 +78,29 @@ def _summands(
             turn = 1 if equation.small == context.signed(atom) else -1
             multiples.append((equation, quotient(ONE, values[atom]) * number.scaled(turn * part)))
         rest = linear - total(x.gap * factor for x, factor in multiples)
-        yield summand_of(knowledge, rest), (linear, [x for x in multiples if x[1]])
+        yield _Factor(linear, summand_of(knowledge, rest), [x for x, factor in multiples if factor])
     yield from _above_tangent(knowledge, linear)
 
 
-def _above_tangent(
-    knowledge: Knowledge, linear: Poly
-) -> Iterator[tuple[Poly, tuple[Poly, Multiples]]]:
+def _above_tangent(knowledge: Knowledge, linear: Poly) -> Iterator[_Factor]:
     """The summand less its tangent where all entries are equal, if it has one."""
     with suppress(CertificateError):
         summand = summand_of(knowledge, linear)
         tangent, multiples = tangent_of(knowledge, summand)
         if tangent:
-            yield knowledge.context.expand(summand - tangent), (linear, multiples)
+            rest = knowledge.context.expand(summand - tangent)
+            yield _Factor(linear, rest, [x for x, _ in multiples])
 
 
 def _by_cauchy_schwarz(
     knowledge: Knowledge,
     whole: Reduced,
-    first: tuple[Poly, tuple[Poly, Multiples]],
-    second: tuple[Poly, tuple[Poly, Multiples]],
+    first: _Factor,
+    second: _Factor,
     prove: Prove,
 ) -> Lemma | None:
     context, kind, spell = knowledge.context, knowledge.sum_kind, knowledge.spell
-    u, (g, h) = whole.parts[0], (first[0], second[0])
+    u, g, h = whole.parts[0], first.summand, second.summand
     if not (bound := prove(u * u, "<=", context.product([g, h]))):
         return None
     signs = [prove(ZERO, "<=", x) for x in (g, h)]
@@ -105,12 +111,7 @@ def _by_cauchy_schwarz(
     paired = replace(
         stated(context, "pairing", claim, [u, g, h]), premises=(bound, signs[0], signs[1])
     )
-    equations = dict.fromkeys(x for _, (_, multiples) in (first, second) for x, _ in multiples)
-    goal = Lemma(
-        paired.small,
-        "<=",
-        context.product([first[1][0], second[1][0]]),
-        "substitute",
-        (paired, *equations),
-    )
+    premises = paired, *dict.fromkeys(first.equations + second.equations)
+    both = context.product([first.linear, second.linear])
+    goal = Lemma(paired.small, "<=", both, "substitute", premises)
     return goal if confirmed(context, paired) and confirmed(context, goal) else None

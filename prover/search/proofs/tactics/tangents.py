@@ -9,14 +9,13 @@ from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone, quotient, term
 from prover.kernel.atoms import Atom, Bracket, Symbol, all_parts, is_applied, is_reduced
 from prover.kernel.context import Context
 from prover.kernel.functions import INDICATORS
-from prover.kernel.ratios import fixed
 from prover.kernel.rules.calculus import differentiated
 from prover.kernel.rules.cases import case_context
 from prover.kernel.statement import Relation
 from prover.kernel.terms import Add, Term, Var
 from prover.language import build
 from prover.search.proofs.equations import fixed_totals
-from prover.search.proofs.factoring import simplified
+from prover.search.proofs.factoring import common_divisor, simplified
 from prover.search.proofs.knowledge import Knowledge, all_atoms, extreme_side
 from prover.search.proofs.lemmas import Lemma, by_adding, without
 from prover.search.proofs.numbers.splitting import has_corner
@@ -94,8 +93,7 @@ def at_entries(knowledge: Knowledge, poly: Poly, values: Mapping[Symbol, Poly]) 
 
 def _as_one_quotient(context: Context, poly: Poly) -> Poly:
     """In factors, unless its numerator is a bracket whose sign is known, as n^2 - 1 may be."""
-    lowest = [(a, min(fixed(m.get(a, Fraction(0))) for m in poly)) for a in poly.atoms()]
-    divisor = term(Fraction(1), [(a, e) for a, e in lowest if e < 0])
+    divisor = common_divisor(poly, poly.atoms())
     above = context.group(poly * quotient(ONE, divisor))
     is_known = any(atom.signed for atom in above.atoms()) and context.is_positive(above)
     return above * divisor if is_known else simplified(context, poly)
@@ -194,11 +192,10 @@ def sequences_in(poly: Poly) -> list[Symbol]:
     """Those that stand outside every aggregate."""
     found = []
     for atom in (a.of or a for a in poly.atoms() if a.varies):
-        found += (
-            [atom]
-            if isinstance(atom, Symbol)
-            else [x for part in atom.parts for x in sequences_in(part)]
-        )
+        if isinstance(atom, Symbol):
+            found.append(atom)
+        for part in atom.parts:
+            found += sequences_in(part)
     return list(dict.fromkeys(found))
 
 
@@ -214,15 +211,10 @@ def _root(context: Context, feature: Poly, x: Symbol) -> Poly | None:
         return None
     (atom,), nowhere = atoms, Var(x.name)
     value = context.product([moving[0] - feature, context.raised(factor, Fraction(-1), nowhere)])
-    value = context.raised(value, 1 / monomial[atom], nowhere).scaled(
-        Fraction(context.known_sign(atom) or 1)
-    )
+    sign = Fraction(context.known_sign(atom) or 1)
+    value = context.raised(value, 1 / monomial[atom], nowhere).scaled(sign)
     if is_applied(atom, "log"):
         return _root(context, atom.parts[0] - context.exp(value), x)
-    return (
-        value
-        if atom == x
-        else _root(context, atom.parts[0] - value, x)
-        if isinstance(atom, Bracket)
-        else None
-    )
+    if isinstance(atom, Bracket):
+        return _root(context, atom.parts[0] - value, x)
+    return value if atom == x else None
