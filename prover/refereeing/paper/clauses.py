@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from prover.refereeing.paper.displays import Display
 from prover.refereeing.paper.outline import Directive
-from prover.refereeing.paper.phrases import Inline, Piece, Reference
+from prover.refereeing.paper.phrases import Inline, Piece, Reference, is_relation
 from prover.refereeing.paper.stances import plain_words, stance_after
 from prover.refereeing.paper.wording import DENYING, STEPS, WEIGHING, word_set
 
@@ -121,6 +121,11 @@ def names_another_case(parts: Sequence[Piece]) -> bool:
     )
 
 
+def concludes_in_words(parts: Sequence[Piece]) -> bool:
+    """Whether it is like "If x > 1, the method converges", whose one relation is no claim."""
+    return list(parts[:3:2]) == ["if", ","] and not any(map(is_relation, parts[2:]))
+
+
 def opens_part(parts: Sequence[Piece]) -> bool:
     """Whether the clause opens with a tag, such as (ii) or an arrow in brackets."""
     return list(parts[:3:2]) == ["(", ")"] and not isinstance(parts[1], Reference)
@@ -167,7 +172,13 @@ def role(before: Sequence[Piece], after: Sequence[Piece]) -> Role:
     is_supposing = stance_after(before) in ("let", "assume", "suppose", "if", "where", "for")
     if last and (last[0] in _INTRODUCING or (is_supposing and last[0] in {*_REQUIRING, "and"})):
         return "condition"
-    is_weighed = not (WEIGHING | _CHOOSING).isdisjoint(words[concluded + 1 :][-2 * _NEAR :])
+    weighing = (WEIGHING | _CHOOSING) & {*words[concluded + 1 :][-2 * _NEAR :]}
+    # In "choosing x = 1 gives" the choice is made, and the display is what comes of it.
+    is_chosen = "that" not in words and any(
+        x == "choosing" and isinstance(y, Inline) and "=" in (z.head for z in y.nodes)
+        for x, y in pairwise(before)
+    )
+    is_weighed = bool(weighing - {"choosing"} if is_chosen else weighing)
     is_weighed |= "if" in words[-4:] and "only" in words[-4:]
     is_weighed |= not {"or", "iff", "some"}.isdisjoint(x for x in after[:3] if isinstance(x, str))
     return "weighed" if is_weighed else "claim"

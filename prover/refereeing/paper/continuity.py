@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise, takewhile
 from typing import Literal
 
-from prover.refereeing.paper.nodes import has_relation
-from prover.refereeing.paper.phrases import Inline, Piece
-from prover.refereeing.paper.wording import STEPS, word_set
+from prover.refereeing.paper.nodes import Node, symbols
+from prover.refereeing.paper.phrases import Inline, Piece, is_relation
+from prover.refereeing.paper.wording import CUES, DENYING, STEPS, word_set
 
 # A "plain" clause has only the words of a calculation, or draws a conclusion. An "onward" one has a
 # few strange words, but opens in a known way. Any other may be a "turn".
@@ -87,6 +87,9 @@ _FOR_GOOD = re.compile(
     r"throughout(?! the (?!paper|section|chapter|proof))|henceforth|always assume|now on"
     r"|what follows|the sequel|this (section|paper)|wlog|loss of generality"
 )
+_NEGATED = re.compile(r"(?:non|un)(\w+?)(?:ed)?|(\w+)less")
+_BACKWARD = word_set("this that these those such our the above standing")
+_ASSUMPTIONS = word_set("assumption restriction condition requirement constraint")
 _IDIOMS = {
     ("other", "hand"), ("other", "words"), ("one", "hand"), ("this", "case"), ("that", "case"),
     ("which", "case"), ("without", "loss"), ("no", "loss"), ("the", "proof"), ("not", "hard"),
@@ -128,6 +131,47 @@ def has_turn(parts: Sequence[Piece]) -> bool:
     return not _TURNING.isdisjoint(_strange_words(parts))
 
 
+def objects(parts: Sequence[Piece]) -> bool:
+    """Whether a remark after the last formula may reject it, as "which Lemma 2 rules out" does."""
+    after = _lead(parts[::-1])[::-1]
+    remark = list(dropwhile(lambda x: x not in (",", "which"), after))
+    explains = any(x in ("where", "for", "with", "as") for x in remark[1:2])
+    is_turn = not explains and flow(remark, has_display=False) == "turn"
+    return is_turn or not DENYING.isdisjoint(_strange_words(after))
+
+
+def weighs_assumptions(parts: Sequence[Piece]) -> bool:
+    """Whether the words speak of "this restriction" or the like, and don't only use it."""
+    words = [x if isinstance(x, str) else "" for x in _without_reasons(parts)]
+    return any(
+        y in _BACKWARD and z.removesuffix("s") in _ASSUMPTIONS and x not in ("under", "with")
+        for x, y, z in zip(["", *words], words, words[1:], strict=False)
+    )
+
+
+def opposed(parts: Sequence[Piece]) -> frozenset[str]:
+    """What the words deny or vary: the noise of "noiseless", and the step of "larger steps"."""
+    words = [x for x in parts if isinstance(x, str)]
+    varied = {y.removesuffix("s") for x, y in pairwise(words) if x in _TURNING}
+    negated = (_NEGATED.fullmatch(x) for x in words)
+    return frozenset(varied.union(*(filter(None, x.groups()) for x in negated if x)))
+
+
+def titles(parts: Sequence[Piece]) -> Iterator[Node]:
+    """The symbols to which the words give a title, as in "the minimum degree d of the graph"."""
+    strange = {*_strange_words(parts)} - _DECLARING
+    for position, part in enumerate(parts):
+        if isinstance(part, Inline) and "the" in parts[max(position - 3, 0) : position]:
+            if parts[position - 1] in strange and strange.isdisjoint(parts[position + 1 :][:1]):
+                yield from symbols(part.nodes)
+
+
+def topic(parts: Sequence[Piece]) -> frozenset[str]:
+    """The words, in the singular, by which two clauses may be seen to speak of one thing."""
+    words = {x for x in parts if isinstance(x, str) and x not in CUES}
+    return frozenset(x.removesuffix("s") for x in words - _DECLARING - (_GRAMMAR - STEPS))
+
+
 def has_contrast(parts: Sequence[Piece]) -> bool:
     """Whether it opens one of several parts, as "we first treat" does."""
     return not _ORDINALS.isdisjoint(_strange_words(parts[:4]))
@@ -161,7 +205,7 @@ def _without_reasons(parts: Sequence[Piece]) -> list[Piece]:
 
 def _lead(parts: Sequence[Piece]) -> list[Piece]:
     """What comes before the first formula with a relation."""
-    return list(takewhile(lambda x: not (isinstance(x, Inline) and has_relation(x.nodes)), parts))
+    return list(takewhile(lambda x: not is_relation(x), parts))
 
 
 def _strange_words(parts: Sequence[Piece]) -> Iterator[str]:

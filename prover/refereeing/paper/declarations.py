@@ -1,7 +1,7 @@
 """What words such as "a positive integer" say of the symbols beside them, as formulas."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from prover.refereeing.paper.conditions import IN_WORDS
 from prover.refereeing.paper.formulas import parse_text
@@ -21,7 +21,7 @@ _MEANINGS = {
         r"\in \mathbb{Z}": "integer integers",
         r"\in \mathbb{N}": "natural",
         r"\in \mathbb{C}": "complex complexvalued",
-        _SIMPLEX: "distribution distributions pmf",
+        _SIMPLEX: "distribution distributions pmf pmfs",
         r"\in \text{uniform}": "uniform",
         r"\in \text{matrices}": "matrix matrices operator operators definite semidefinite "
         "psd tensor quaternions rotation rotations reflection reflections unitary unitaries "
@@ -44,6 +44,7 @@ _FILLERS = frozenset(
 # These end a description. What follows them is a formula, or is about something else.
 _ENDS = frozenset("and such with satisfying where then over on in as so for".split())
 _EXTREME = {x for size in ("large", "small") for x in (("sufficiently", size), (size, "enough"))}
+_PERHAPS = ("possibly", "perhaps", "be")
 _COPULAS = frozenset("be is are denote denotes".split())
 
 
@@ -60,6 +61,8 @@ def declarations(parts: Sequence[Piece], position: int) -> Iterator[Nodes]:
         # With no article it is the verb.
         words = []
     after, unread = parts[last + 1 :], ""
+    if list(parts[max(first - 2, 0) : first]) == ["denote", "by"]:
+        after = ["be", *after]
     if after and after[0] in _COPULAS:
         words += (following := _describing(after[1:]))
         unread = _unread(after[1:], following) if after[0] == "be" else ""
@@ -73,6 +76,8 @@ def declarations(parts: Sequence[Piece], position: int) -> Iterator[Nodes]:
     if any(tuple(x) in _EXTREME for x in around):
         unread = "large or small enough"
     meanings = _meanings(words, after)
+    if any(x in _PERHAPS and y == "infinite" for x, y in pairwise(after)):
+        meanings = {r"\in \text{objects}"}
     # A kind comes last, so that "real vectors" are vectors.
     for meaning in sorted(meanings, key=lambda x: ("text" in x, x)):
         yield subject + parse_text(meaning, inline.line)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from prover import limits
 from prover.refereeing.paper import clauses, continuity, lifetimes
@@ -19,6 +19,7 @@ from prover.refereeing.paper.lifetimes import CONDITIONAL, Clause
 from prover.refereeing.paper.lists import is_simple_bound
 from prover.refereeing.paper.nodes import (
     DEFINING,
+    Node,
     has_dots,
     has_relation,
     indices,
@@ -28,7 +29,7 @@ from prover.refereeing.paper.nodes import (
     walk,
 )
 from prover.refereeing.paper.notation import Kinds
-from prover.refereeing.paper.phrases import Inline, Piece
+from prover.refereeing.paper.phrases import Inline, Piece, is_relation, named_in
 from prover.refereeing.paper.scopes import Held, Scope, is_bound_on
 from prover.refereeing.paper.stances import Said
 from prover.refereeing.paper.wording import Stance, word_set
@@ -41,6 +42,8 @@ _LIFTING = word_set(
 )
 _DISTRIBUTIONS = word_set("distribution distributions probability")
 _ASSUMPTIONS = ("assum", "condition", "restrict", "hypothes", "requir")
+# With one of these a theorem also speaks of what holds without its hypotheses.
+_TWO_SIDED = word_set("converse conversely necessary necessity same")
 _ABSURD = word_set("contradiction contradicts contradicting impossible absurd")
 # These give a symbol a new value, unless they are done to the sides of a relation.
 _RENAMING = word_set(
@@ -81,6 +84,7 @@ class Keeper:
             is_hedged=bool(spoken) and clauses.hedges(spoken[0]),
             is_outright=continuity.is_outright(opening),
             is_for_good=continuity.is_for_good(spoken),
+            topic=continuity.topic(opening),
         )
         scope.has_text = True
         self._lift(spoken, opening)
@@ -116,10 +120,38 @@ class Keeper:
             self.scope.turn()
         elif not continuity.is_calculation(opening):
             # Words that we don't know may do anything to a symbol that they speak of.
-            named = [x for part in opening if isinstance(part, Inline) for x in symbols(part.nodes)]
+            named = named_in(opening)
             self.scope.unsettle(lambda x: any(map(x.premise.mentions, named)))
             if flow == "onward":
                 self.scope.unsettle(lambda x: x.footing == "supposed")
+        if flow != "plain":
+            self._make_exceptions(opening)
+        self._take_anew(opening, has_display)
+
+    def _make_exceptions(self, opening: Sequence[Piece]) -> None:
+        """Suspend the declared conditions that the clause speaks against."""
+        is_of_all, opposed = continuity.weighs_assumptions(opening), continuity.opposed(opening)
+        varied = named_in(opening) if continuity.has_turn(opening) else []
+        self.scope.suspend(lambda x: is_of_all or bool(x.topic & opposed) or _bounds(x, varied))
+
+    def _take_anew(self, opening: Sequence[Piece], has_display: bool) -> None:
+        """Doubt the bounds on a letter that the words alone free, or use for something else."""
+        scope, topic = self.scope, self.clause.topic
+        if titled := list(continuity.titles(opening)):
+            # "The failure probability" is not "the minimum degree".
+            scope.question(
+                lambda x: (
+                    x.footing == "declared"
+                    and bool(x.topic)
+                    and topic.isdisjoint(x.topic)
+                    and _bounds(x, titled)
+                )
+            )
+        is_general = any(x == "for" and y in _ANY for x, y in pairwise(opening))
+        if is_general and not has_display and not any(map(is_relation, opening)):
+            # "We show this for every n" lifts what was assumed of n.
+            freed = named_in(opening)
+            scope.question(lambda x: _is_bound(x.premise) and _bounds(x, freed))
 
     def _lift(self, spoken: Sequence[str], opening: Sequence[Piece]) -> None:
         """End what the words take back, as "replacing x" and "we drop the assumption" do."""
@@ -138,35 +170,51 @@ class Keeper:
                 lambda x: x.premise.is_hypothesis and (not named or bool(x.premise.letters & named))
             )
 
-    def end_clause(self, said: Sequence[Said], has_display: bool) -> None:
-        """Turn what held in the clause alone into doubts. It ``said`` these before any display."""
+    def end_clause(self, said: Sequence[Said], parts: Sequence[Piece], has_display: bool) -> None:
+        """Turn what held in the clause alone into doubts. It ``said`` these before any display.
+
+        ``parts`` are what comes after the last display, or all if there is none.
+        """
         scope, clause = self.scope, self.clause
         self.carried = [x for x in clause.local if not x.is_derived]
         if self._source() == "theorem":
-            self._keep_for_proof([x for x in said if has_relation(x.nodes)], has_display)
+            self._keep_for_proof([x for x in said if has_relation(x.nodes)], parts, has_display)
         scope.held += (Held(x.doubted(), "passing", True, depth=scope.depth) for x in clause.local)
         if continuity.closes(clause.words):
             scope.turn()
+        elif (has_display or any(map(is_relation, parts))) and continuity.objects(parts):
+            # The clause may have refuted what was supposed before it.
+            scope.unsettle(
+                lambda x: x.premise.is_hypothesis and not is_among(x.premise, clause.said)
+            )
+        is_two_sided = scope.kind == "statement" and scope.has_claimed
+        if "contrapositive" in clause.words or (is_two_sided and _TWO_SIDED & clause.words):
+            scope.question(lambda x: x.premise.source == "theorem" and _is_bound(x.premise))
+            scope.for_proof = [x.doubted() for x in scope.for_proof]
         if not _ABSURD.isdisjoint(clause.words):
             scope.drop(scope.has_supposed)
 
-    def _keep_for_proof(self, formulas: Sequence[Said], has_display: bool) -> None:
+    def _keep_for_proof(
+        self, formulas: Sequence[Said], parts: Sequence[Piece], has_display: bool
+    ) -> None:
         """Set aside the hypotheses of a theorem's clause for its proof, and never its claims."""
         scope, hypotheses = self.scope, self.carried
+        is_partial = scope.kind == "item" or scope.has_claimed
         is_concluded = has_display or "then" in self.clause.words
         is_concluded |= any(x.stance in ("fact", "reason") for x in formulas)
+        is_concluded |= bool(hypotheses) and clauses.concludes_in_words(parts)
         if hypotheses and formulas and not is_concluded:
             # In "For x > 1, $y > 0$" the last formula is the claim.
             claimed = {(left, right) for left, _, right in pairs(formulas[-1].nodes)}
             hypotheses = [x for x in hypotheses if (x.left, x.right) not in claimed]
             is_concluded = True
-        if is_concluded:
+        if is_concluded or (scope.has_claimed and "here" not in self.clause.words):
             # With two claims, the hypothesis of one need not hold in the proof.
-            is_only = not (scope.has_claimed or scope.in_case) and scope.kind != "item"
+            is_only = not (is_partial or scope.in_case)
             scope.for_proof = [x.doubted() for x in scope.for_proof]
             scope.for_proof += hypotheses if is_only else (x.doubted() for x in hypotheses)
             scope.has_claimed = True
-        unsure = (x for x in self.clause.said if scope.kind == "item" or not x.trusted)
+        unsure = (x for x in self.clause.said if is_partial or not x.trusted)
         scope.for_proof += (x.doubted() for x in unsure if not x.is_derived)
 
     def obey(self, premises: Sequence[Premise]) -> None:
@@ -302,3 +350,14 @@ class Keeper:
         found = dict.fromkeys([*own, *clause.local, *beside, *reversed(held)])
         nearest = islice((x for x in found if not x.is_authors), limits.HELD_CONDITIONS)
         return (*(x for x in found if x.is_authors), *nearest)
+
+
+def _is_bound(premise: Premise) -> bool:
+    return premise.is_hypothesis and not premise.is_notation
+
+
+def _bounds(held: Held, named: Sequence[Node]) -> bool:
+    """Whether one of these symbols is a whole side of the condition."""
+    return any(
+        x in named for side in (held.premise.left, held.premise.right) for x in symbols(side)
+    )

@@ -27,6 +27,7 @@ class Clause:
     is_hedged: bool = False
     is_outright: bool = False
     is_for_good: bool = False
+    topic: frozenset[str] = frozenset()
     said: list[Premise] = field(default_factory=list)
     local: list[Premise] = field(default_factory=list)
     shadowed: list[Node] = field(default_factory=list)
@@ -47,7 +48,10 @@ def held(
     is_of_definition = is_within_chain and stance == "let" and clause.said[-2].is_notation
     footing = "firm" if is_of_definition else _footing(premise, stance, clause, scope, in_case)
     in_part = scope.has_parts and not (premise.defines or premise.is_simplex)
-    return Held(premise, life, in_case, depth=scope.depth, in_part=in_part, footing=footing)
+    return Held(
+        premise, life, in_case,
+        depth=scope.depth, in_part=in_part, footing=footing, topic=clause.topic,
+    )  # fmt: skip
 
 
 def _life(
@@ -68,6 +72,9 @@ def _life(
     in_case |= "case" in clause.words and not clause.opens_item
     if not premise.trusted:
         return "passing", in_case
+    if scope.kind == "statement" and scope.has_claimed and premise.is_hypothesis:
+        # What a theorem assumes after its first claim is not for the whole proof.
+        return "lasting", True
     if stance in ("let", "assume", "where", "suppose"):
         is_brief = stance == "suppose" or not _FOR_A_WHILE.isdisjoint(clause.words)
         if in_statement or not is_brief or clause.opens_item:
@@ -95,13 +102,13 @@ def _footing(
         # "Take x = y" may be only for a while.
         return "stated" if in_case or _NAMING.isdisjoint(words) else "firm"
     if clause.is_for_good or (_declares_parameter(premise, words) and not in_case):
-        return "firm"
+        return "declared"
     if stance == "where":
         return "supposed" if in_case else "stated"
     if stance == "suppose" or not clause.is_outright or _STATING.isdisjoint(words):
         return "supposed"
     if scope.is_standing:
-        return "firm"
+        return "declared"
     return "supposed" if in_case or premise.defines else "stated"
 
 

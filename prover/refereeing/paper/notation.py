@@ -12,11 +12,15 @@ from prover.refereeing.paper.nodes import (
     Node,
     Nodes,
     indices,
+    is_derivative,
     is_sum,
     latex,
     letters,
     listed,
+    rows,
+    split,
     symbols,
+    walk,
 )
 
 # A "count" was said to be at least 1, a "number" to be positive, and a "real" may be 0 or negative.
@@ -53,6 +57,10 @@ _BY_WORD: dict[str, Kind] = {
 # These kinds don't give way to a passing mention, and the first four outlast their section.
 _LASTING = ("matrix", "complex", "uniform", "vector")
 _FIRM = (*_LASTING, "function", "object", "random", "constant")
+# A k or a t from any other set is taken for an index.
+_NO_INDEX_SETS = (r"\infty", r"\mathbb{F}", r"\mathbb{H}")
+# These make a real number of a matrix or a complex one.
+_TO_NUMBERS = (r"\det", r"\Re", r"\Im", r"\arg", r"\dim")
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,8 @@ class Notation:
 
     ``applied`` stand before an argument, as the f of f(x) does, and ``bare`` without one. ``own``
     are the distances, and the e, pi or Omega, to which the paper gives a meaning of its own.
-    ``depends`` has, for a defined symbol, the letters of its definition.
+    ``depends`` has, for a defined symbol, the letters of its definition. ``distributions`` are
+    those in force at one step.
     """
 
     counts: frozenset[str] = frozenset()
@@ -71,6 +80,7 @@ class Notation:
     bare: frozenset[str] = frozenset()
     matrices: frozenset[str] = frozenset()
     own: frozenset[str] = frozenset()
+    distributions: frozenset[str] = frozenset()
     has_integrals: bool = False
     has_any_norm: bool = False
     has_other_arithmetic: bool = False
@@ -91,6 +101,11 @@ class Notation:
             return "real" if found == "object" and symbol.head in self.divisors else found
         return self.kinds.get(key(symbol)) or self.kinds.get(symbol.head + "_")
 
+    def is_probability(self, symbol: Node) -> bool:
+        """Whether it is like p_i for a distribution p. A bold p_t may be a whole vector."""
+        is_entry = latex(symbol.sub) in ("i", "j", "x") and self.kind(symbol) is None
+        return is_entry and symbol.head in self.distributions
+
     def is_positive(self, symbol: Node) -> bool:
         """That N counts says nothing of N_i, which may be 0."""
         return (key(symbol) if letters(symbol.sub) else symbol.head) in self.positive
@@ -106,6 +121,7 @@ class Notation:
             applied=self.applied & wanted,
             bare=self.bare & wanted,
             matrices=self.matrices & wanted,
+            distributions=self.distributions & wanted,
             kinds={x: kind for x, kind in self.kinds.items() if x.partition("_")[0] in wanted},
             depends={x: used for x, used in self.depends.items() if x in wanted},
         )
@@ -134,6 +150,8 @@ class Kinds:
     def note(self, premise: Premise, earlier: Sequence[Premise]) -> None:
         """``earlier`` is what the same clause has said, as "a matrix" before A >= 0."""
         for name, kind in declared_kinds(premise).items():
+            if kind == "defined":
+                kind = _kind_of_value(premise.right, self.known) or kind
             is_told = any(name in declared_kinds(x) for x in earlier)
             if self._gives_way(self.known.get(name), kind, premise, is_told):
                 self.known = self.known | {name: kind}
@@ -160,11 +178,8 @@ def declared_kinds(premise: Premise) -> dict[str, Kind]:
     kind: Kind | None = None
     if premise.relation == r"\in" and right:
         kind = _kind_of_members(right)
-        subjects = [
-            x
-            for x in subjects
-            if kind != "object" or x.sub or x.name not in ("i", "j", "k", "t", "ell")
-        ]
+        if kind == "object" and not any(x.head in _NO_INDEX_SETS for x in walk(right)):
+            subjects = [x for x in subjects if x.sub or x.name not in ("i", "j", "k", "t", "ell")]
     elif premise.relation in (r"\subset", r"\subseteq", r"\succeq", r"\succ", r"\preceq", r"\prec"):
         kind = "object" if "sub" in premise.relation else "matrix"
         subjects += symbols(right)
@@ -176,7 +191,8 @@ def declared_kinds(premise: Premise) -> dict[str, Kind]:
         is_set = len(right) == 1 and right[0].is_in(r"\{")
         is_matrix = any(x.kind == "block" and "matrix" in x.head for x in right)
         kind = "object" if is_set else "matrix" if is_matrix else "defined"
-        if "i" in letters(right) - indices(right) - letters(premise.left) and _has_factor_i(right):
+        free = letters(right) - indices(right) - letters(premise.left)
+        if not free.isdisjoint(("i", r"\mathrm{i}")) and _has_factor_i(right):
             kind = "complex"
     elif premise.relation in ORDERS or premise.relation == r"\ne":
         is_reversed = bool(symbols(right)) and not letters(premise.left)
@@ -192,9 +208,40 @@ def declared_kinds(premise: Premise) -> dict[str, Kind]:
 
 
 def _has_factor_i(nodes: Nodes) -> bool:
-    """Whether it is like a + ib."""
-    pairs = (x for x in pairwise(nodes) if x[0].kind == x[1].kind == "letter")
-    return is_sum(nodes) and any("i" in (a.head, b.head) for a, b in pairs)
+    """Whether it is like a + ib or exp(it)."""
+    exponents = [x.sup for x in walk(nodes) if x.name == "e"]
+    exponents += (y.content for x, y in pairwise(nodes) if x.head == r"\exp")
+    products = [nodes] if is_sum(nodes) else []
+    products += (row for exponent in exponents for row in rows(exponent))
+    pairs = (x for row in products for x in pairwise(row) if x[0].kind == x[1].kind == "letter")
+    return any("i" in (a.name, b.name) for a, b in pairs)
+
+
+def _kind_of_value(formula: Nodes, known: Mapping[str, Kind]) -> Kind | None:
+    """Whether a formula is complex or a matrix, by its terms. A norm or a trace is neither."""
+    for term in split(formula, lambda x: x.head in ("+", "-"))[0]:
+        if not term or any(x.kind in ("word", "text") or x.head in _TO_NUMBERS for x in term):
+            continue
+        kinds = [_kind_of_factor(x, before, known) for before, x in pairwise((term[0], *term))]
+        if "complex" in kinds:
+            return "complex"
+        # The last factor decides, as A x is a vector and x^T A x a number.
+        last = term[-1]
+        is_hessian = term[0].head == r"\nabla" and bool(term[0].sup) and last.kind != "letter"
+        is_outer = len(term) > 1 and latex(last.sup) == r"\top"
+        is_operator = is_derivative(last) and len(last.content) == 1
+        if kinds[-1] == "matrix" or is_hessian or is_outer or is_operator:
+            return "matrix"
+    return None
+
+
+def _kind_of_factor(factor: Node, before: Node, known: Mapping[str, Kind]) -> Kind | None:
+    if factor.kind == "letter":
+        return known.get(key(factor))
+    # After a letter, a bracket may be the argument of a function.
+    if factor.head in (r"\frac", r"\sqrt") or (factor.is_in("(") and before.kind != "letter"):
+        return next(filter(None, (_kind_of_value(x, known) for x in factor.args)), None)
+    return None
 
 
 def _kind_above(bound: Nodes, is_strict: bool) -> Kind | None:
@@ -226,6 +273,8 @@ def _kind_of_members(members: Nodes) -> Kind | None:
         return "vector"
     if is_interval:
         ends = listed(first.content)
+        if first.close == "]" and latex(ends[-1]) in (r"\infty", r"+ \infty"):
+            return "object"
         return (_kind_above(ends[0], first.is_in("(")) or "real") if ends[1:] else "count"
     if first.name == "N":
         return "count"

@@ -75,7 +75,8 @@ def outline(tokens: Sequence[Token]) -> list[Event]:
 
 class _Outline:
     def __init__(self, tokens: Sequence[Token], titles: dict[str, str], depth: int) -> None:
-        self._stream, self._titles, self._depth = Stream(tokens), titles, depth
+        # Only a display that is never closed takes the last space.
+        self._stream, self._titles, self._depth = Stream([*tokens, Token(" ")]), titles, depth
         self._events: list[Event] = []
         self._sentence = Sentence()
         # Footnotes and captions wait for the end of their sentence.
@@ -190,6 +191,8 @@ class _Outline:
             self._mark(Mark("begin", title, tuple(phrases.lowered(written))))
 
     def _display(self, opening: Token, environment: str, tokens: list[Token]) -> None:
+        if not self._stream:
+            raise InputError(f"{opening.where}: this display, or a brace in it, is never closed")
         stream, body = Stream(tokens), list[Token]()
         own: list[Directive] = []
         while stream:

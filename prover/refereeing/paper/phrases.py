@@ -1,6 +1,7 @@
 """Prose as a list of words, formulas and references."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -9,7 +10,7 @@ from prover.language.latex.macros.conditionals import UNDECIDED
 from prover.language.latex.macros.stream import Stream
 from prover.language.latex.macros.tokens import PARAGRAPH, Token
 from prover.refereeing.paper import formulas
-from prover.refereeing.paper.nodes import Nodes
+from prover.refereeing.paper.nodes import Node, Nodes, has_relation, symbols
 
 _REFERENCES = {rf"\{x}" for x in "ref eqref cref Cref autoref vref".split()}
 # Their argument is no part of the sentence.
@@ -53,6 +54,15 @@ def lowered(parts: Iterable[Piece]) -> list[Piece]:
     return [x.lower() if isinstance(x, str) else x for x in parts]
 
 
+def is_relation(part: Piece) -> bool:
+    return isinstance(part, Inline) and has_relation(part.nodes)
+
+
+def named_in(parts: Iterable[Piece]) -> list[Node]:
+    """The symbols that stand alone among the words."""
+    return [x for part in parts if isinstance(part, Inline) for x in symbols(part.nodes)]
+
+
 def read_piece(token: Token, stream: Stream) -> Iterator[Piece]:
     """The word, formula or reference that begins with this token. Layout gives none."""
     text = token.text
@@ -76,7 +86,7 @@ def read_piece(token: Token, stream: Stream) -> Iterator[Piece]:
             yield text
     elif text in ("$", r"\(", r"\ensuremath"):
         closing = {"$": "$", r"\(": r"\)"}.get(text)
-        nodes = formulas.parse(_formula(stream, closing) if closing else stream.argument())
+        nodes = formulas.parse(_formula(token, stream, closing) if closing else stream.argument())
         has_stop = bool(nodes) and nodes[-1].head in ".,;"
         yield Inline(
             nodes[:-1] if has_stop else nodes,
@@ -112,14 +122,17 @@ def _doubted(tokens: Sequence[Token]) -> Iterator[Token]:
         yield token
 
 
-def _formula(stream: Stream, closing: str) -> list[Token]:
+def _formula(opening: Token, stream: Stream, closing: str) -> list[Token]:
     """The tokens of an inline formula. As in TeX, an unclosed one ends with its paragraph."""
     taken: list[Token] = []
     depth = 0
     while stream.peek() not in ("", PARAGRAPH):
         token = stream.pop()
         if token.text == closing and depth <= 0:
-            break
+            return taken
         depth += {"{": 1, "}": -1}.get(token.text, 0)
         taken.append(token)
+    if any(x.text in (r"\[", r"\begin") for x in taken):
+        problem = "a formula is never closed, so the rest of its paragraph is not read"
+        warnings.warn(f"{opening.where}: {problem}", stacklevel=1)
     return taken

@@ -13,8 +13,9 @@ from prover.refereeing.paper.notation import Kind
 # holds only where the text refers to its display.
 Life = Literal["lasting", "passing", "cited"]
 # What a condition needs of each later clause to stay in force: a "firm" one nothing, a "stated" one
-# that the clause is no turn, and a "supposed" one that it is plain. See ``continuity``.
-Footing = Literal["firm", "stated", "supposed"]
+# that the clause is no turn, and a "supposed" one that it is plain. A "declared" one needs
+# only that its paragraph does not speak against it. See ``continuity``.
+Footing = Literal["firm", "declared", "stated", "supposed"]
 ScopeKind = Literal["section", "statement", "definition", "assumption", "proof", "list", "item"]
 
 
@@ -22,7 +23,8 @@ ScopeKind = Literal["section", "statement", "definition", "assumption", "proof",
 class Held:
     """``in_case`` says that it ends with the case in hand, and ``in_part`` with the part.
 
-    ``depth`` is that of its scope.
+    ``depth`` is that of its scope, and ``topic`` has the telling words of its clause. One that
+    ``is_suspended`` is a doubt to the end of the paragraph.
     """
 
     premise: Premise
@@ -32,6 +34,8 @@ class Held:
     depth: int = 0
     in_part: bool = False
     footing: Footing = "firm"
+    topic: frozenset[str] = frozenset()
+    is_suspended: bool = False
 
     def doubted(self) -> "Held":
         return replace(self, premise=self.premise.doubted())
@@ -70,6 +74,8 @@ class Scope:
         scope = Scope(
             kind, name, self.depth + 1, [*self.held], {*self.introduced}, {**self.depends}
         )
+        if kind in ("section", "statement"):
+            scope.resume()
         scope.in_case = self.in_case and kind in ("list", "item")
         scope.is_standing = self.is_standing and kind in ("list", "item", "section")
         return scope
@@ -98,20 +104,33 @@ class Scope:
     def doubt(self, premises: Sequence[Premise]) -> None:
         self.held = [x.doubted() if is_among(x.premise, premises) else x for x in self.held]
 
-    def unsettle(self, may_have_ended: Callable[[Held], bool]) -> None:
-        """Doubt such conditions unless they are firm, and the facts that may rest on them."""
+    def question(self, may_have_ended: Callable[[Held], bool]) -> None:
+        """Doubt such conditions, and the facts that may rest on them. A comment's are spared."""
         has_lost = False
         for position, held in enumerate(self.held):
             premise = held.premise
-            is_lost = held.footing != "firm" and premise.trusted and may_have_ended(held)
+            is_lost = premise.trusted and not premise.is_authors and may_have_ended(held)
             if is_lost or (has_lost and premise.is_derived):
                 self.held[position] = held.doubted()
                 has_lost |= is_lost and not premise.is_derived
 
+    def unsettle(self, may_have_ended: Callable[[Held], bool]) -> None:
+        """Doubt such conditions, unless they are meant to stay."""
+        self.question(lambda x: x.footing in ("stated", "supposed") and may_have_ended(x))
+
     def turn(self) -> None:
-        """Doubt all that is not firm, as the text may have gone on to something else."""
+        """Doubt all that is not meant to stay, as the text may have gone on to something else."""
         self.unsettle(lambda _: True)
         self.has_turned = True
+
+    def suspend(self, is_excepted: Callable[[Held], bool]) -> None:
+        """Set such declared conditions aside for the rest of the paragraph."""
+        for position, held in enumerate(self.held):
+            if held.footing == "declared" and is_excepted(held):
+                self.held[position] = replace(held, is_suspended=True)
+
+    def resume(self) -> None:
+        self.held = [replace(x, is_suspended=False) if x.is_suspended else x for x in self.held]
 
     def redefine(self, symbol: Node, spared: Sequence[Premise]) -> None:
         """Drop all that was said with a symbol that now means something new."""
@@ -158,6 +177,7 @@ class Scope:
             self.drop(lambda x: x.premise.is_derived and x.life != "passing" and x.in_case)
         self.is_in_contrast = False
         self.in_case &= not self.is_brief_case
+        self.resume()
         kept = (x for x in self.held if x.premise.trusted or not is_passing(x))
         self.held = [x.doubted() if is_passing(x) else x for x in kept]
 
@@ -170,7 +190,8 @@ class Scope:
     def premises(self, cited: Iterable[str]) -> list[Premise]:
         """What holds in a clause that cites these labels."""
         wanted = set(cited)
-        return [x.premise for x in self.held if x.life != "cited" or x.labels & wanted]
+        found = (x for x in self.held if x.life != "cited" or x.labels & wanted)
+        return [x.premise.doubted() if x.is_suspended else x.premise for x in found]
 
 
 def is_bound_on(premise: Premise, symbol: Node, is_number: bool = False) -> bool:

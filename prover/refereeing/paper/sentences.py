@@ -8,7 +8,7 @@ from prover.refereeing.paper.clauses import Part, Role, prose
 from prover.refereeing.paper.conditions import Premise, Step, defined_symbol
 from prover.refereeing.paper.displays import Chain, Display
 from prover.refereeing.paper.keeping import Keeper
-from prover.refereeing.paper.nodes import DEFINING, Node, Nodes, is_symbol, letters, sides
+from prover.refereeing.paper.nodes import DEFINING, Node, Nodes, is_symbol, latex, letters, sides
 from prover.refereeing.paper.notation import Notation
 from prover.refereeing.paper.outline import Directive
 from prover.refereeing.paper.phrases import Piece, Reference, lowered
@@ -100,7 +100,7 @@ class Reader:
             keeper.keep_all([x for x in about if x.stance not in ("where", *LOCAL)] + onward)
             self._obey(stretch)
             before = after[end:] or [x for x in after[-1:] if x in ("and", ",")]
-        keeper.end_clause(opening, bool(displays))
+        keeper.end_clause(opening, prose(stretches[-1]), bool(displays))
         keeper.scope.forget_the_farthest()
 
     def _obey(self, parts: Sequence[Part]) -> None:
@@ -211,7 +211,11 @@ class Reader:
         cited = [*setting.cited, *(x.label for x in remarks if isinstance(x, Reference))]
         premises = keeper.in_force([*near, *setting.near], cited, self._supposed)
         heads = letters(left + right).union(*(x.letters for x in premises))
-        notation = replace(self.notation, kinds=keeper.kinds.known, depends=keeper.scope.depends)
+        distributions = frozenset(latex(x.left) for x in premises if x.is_simplex and x.trusted)
+        notation = replace(
+            self.notation,
+            kinds=keeper.kinds.known, depends=keeper.scope.depends, distributions=distributions,
+        )  # fmt: skip
         # The links of a long chain are claims, whatever it is for.
         doubt = "" if links[1:] and setting.role == "weighed" else _DOUBTS.get(setting.role, "")
         if not _UNCLAIMING.isdisjoint(display.words):

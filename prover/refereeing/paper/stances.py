@@ -173,7 +173,8 @@ class _Reader:
             self._is_suspended = True
         elif cue in ("let", "assume") and before in ("and", "we"):
             self._is_suspended = False
-        if cue or (word == "with" and not self._stance):
+        opens_clause = not self._stance or self._gap in (["then", "with"], ["then", ",", "with"])
+        if cue or (word == "with" and opens_clause):
             self._before, self._stance = self._stance, cue or "if"
             self._distance, self._has_said = 0, False
             self._gives_reasons |= cue == "reason"
@@ -196,6 +197,7 @@ class _Reader:
         # "The case x > 1 is known" sets it aside, and "by the lemma, x > 1" draws a conclusion.
         is_set_aside = "case" in self._gap and after in ("is", "follows", "holds")
         is_used_in = after in wording.USED and self._stance == "reason"
+        is_used_in |= after in ("gives", "yields", "shows") and self._stance == "suppose"
         if self._stance in ("fact", "reason", *SETTING) and not is_used_in:
             is_set_aside |= self._is_qualified(position)
         return is_set_aside or (after in wording.RESTRICTING and not is_used_in)
@@ -211,6 +213,10 @@ class _Reader:
             return wording.AFFIRMING.isdisjoint(rest[1:2])
         if rest[:1] in (["holds"], ["hold"]):
             rest = rest[1:]
+        # "Write k = L/m for the ratio" only gives a name.
+        is_definition |= (
+            self._stance == "let" and "write" in self._gap and rest[:2] == ["for", "the"]
+        )
         if is_definition or not rest or not isinstance(rest[0], str):
             return False
         if rest[0] in wording.CONDITIONING:

@@ -225,7 +225,8 @@ def _announces_another_proof(sentence: Sentence, last: Scope, reader: Reader) ->
     words = {x for x in sentence.parts if isinstance(x, str)}
     cited = (reader.labelled.get(x.label) for x in sentence.parts if isinstance(x, Reference))
     names_another = bool(words & _RESULTS - {last.name}) or any(x and x is not last for x in cited)
-    return names_another and not words.isdisjoint(("prove", "proof"))
+    is_put_off = any(x.startswith(("postpon", "defer")) for x in words)
+    return (names_another or is_put_off) and not words.isdisjoint(("prove", "proof"))
 
 
 def _outlasts(premise: Premise, scope: Scope, is_standing: bool) -> bool:

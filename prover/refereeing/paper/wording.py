@@ -94,6 +94,7 @@ EVERY = word_set(
 )
 HARMLESS = {
     ("without", "loss"),
+    ("either", "case"),
     *product(["some"], ["algebra", "calculation", "calculations", "manipulation"]),
     *product(["probability"], ["distribution", "distributions", "vector", "vectors"]),
     *product(["not"], ["hard", "difficult"]),

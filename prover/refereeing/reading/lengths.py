@@ -10,7 +10,7 @@ from dataclasses import replace
 from prover.refereeing.paper.conditions import Step
 from prover.refereeing.paper.nodes import BIG_OPERATORS, walk
 from prover.refereeing.reading.givens import Given
-from prover.refereeing.reading.names import Name, Names, UnreadableError
+from prover.refereeing.reading.names import LengthError, Name, Names
 from prover.refereeing.reading.selection import Selection
 
 
@@ -36,7 +36,7 @@ def conventions(
 ) -> tuple[str, ...]:
     """What a proof takes for granted of a vector beside the link's sums over ``summed``.
 
-    Raises UnreadableError if the link also computes with the limit of such a sum.
+    Raises LengthError if the link also computes with the limit of such a sum.
     """
     nodes = list(walk(step.left + step.right))
     scripts = (x.sub + x.sup for x in nodes if x.head in BIG_OPERATORS)
@@ -48,7 +48,7 @@ def conventions(
         return ()
     vector, elsewhere = min(x.written for x in apart), Counter(x.head for x in nodes) - in_limits
     if any(x.symbol and x.symbol.head in elsewhere for x in limits):
-        raise UnreadableError(f"{vector} may not have an entry for each term of the sum")
+        raise LengthError(f"{vector} may not have an entry for each term of the sum")
     return (f"{vector} has an entry for each term of the sum",)
 
 

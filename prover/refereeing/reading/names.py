@@ -39,6 +39,10 @@ class UnreadableError(Exception):
     """Its message says what stands in the way. Without one, another reading may still do."""
 
 
+class LengthError(UnreadableError):
+    """A vector of the link may not be as long as its sums."""
+
+
 @dataclass(frozen=True)
 class Name:
     """``symbol`` is the letter that it stands for. Without one it is an unknown number."""

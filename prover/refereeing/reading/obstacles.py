@@ -143,9 +143,14 @@ class _Link:
         heads = {x.head for x in symbols} - notation.counts
         taken = [premises[x.index] for x in self._selection.givens if x.index is not None]
         defined = {x.left for x in taken if x.defines}
-        for premise in (x for x in premises if x.relation in ("=", *DEFINING) and x not in taken):
+        ties = [x.letters for x in premises if x.trusted and x.is_hypothesis and len(x.letters) > 1]
+        for premise in (x for x in premises if x.relation in ("=", *DEFINING)):
             is_ours = is_symbol(premise.left) and premise.left[0] in symbols
-            if is_ours and premise.left not in defined and letters(premise.right) & heads:
+            used = letters(premise.right)
+            is_omitted = premise not in taken and premise.left not in defined and used & heads
+            # A doubtful k = L/m does not bring in what is assumed of L and m.
+            is_cut_short = not premise.trusted and any(x <= used for x in ties)
+            if is_ours and (is_omitted or is_cut_short):
                 return f"it may rest on {premise.text}"
         return ""
 

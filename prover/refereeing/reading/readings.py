@@ -7,7 +7,7 @@ from prover.refereeing.paper.conditions import Step
 from prover.refereeing.paper.nodes import ORDERS, is_random_operator, letters, walk
 from prover.refereeing.reading import conventions, lengths, pointwise, shapes, vectors
 from prover.refereeing.reading.givens import Given
-from prover.refereeing.reading.names import Name, Names, UnreadableError
+from prover.refereeing.reading.names import LengthError, Name, Names, UnreadableError
 from prover.refereeing.reading.obstacles import obstacle
 from prover.refereeing.reading.problems import Problem, Reading
 from prover.refereeing.reading.selection import select
@@ -45,7 +45,10 @@ def problem_of(step: Step, reading: Reading) -> Problem:
         found = _built(measured, Translator(step.notation, reading, Names()))
         return replace(found, conventions=(*found.conventions, pointwise.ONE_MEASURE))
     if reading != "powers":
-        return _built(step, Translator(step.notation, reading, Names()))
+        try:
+            return _built(step, Translator(step.notation, reading, Names()))
+        except LengthError:
+            return _built(step, Translator(step.notation, reading, Names(), hides_norms=True))
     if not any(x.kind == "bracket" and letters(x.sup) for x in nodes):
         raise UnreadableError
     return _built(step, Translator(step.notation, "sums", Names(), hides_powers=True))
@@ -85,7 +88,12 @@ def _built(step: Step, translator: Translator) -> Problem:
 def _has_far_bound(step: Step, problem: Problem, near: list[Given]) -> bool:
     """Whether a given with other names in it says more of the claim's than the ``near`` ones do."""
     tied = {name for x in near if x.trusted and len(x.names) > 1 for name in x.subjects}
+    # With k = L/m, what is assumed of L and m is a bound on k.
+    reached = problem.names.union(*(x.names for x in near if x.trusted and x.is_equation))
     for given in (x for x in problem.givens if x.trusted and x not in near):
+        if given.index is not None and given.names <= reached:
+            if step.premises[given.index].is_hypothesis:
+                return True
         subjects = given.subjects & problem.names
         if subjects and given.index is not None:
             is_only_bound = not given.is_equation and not subjects <= tied

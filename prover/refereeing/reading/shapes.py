@@ -150,7 +150,8 @@ def is_affine(script: Nodes) -> bool:
 def is_factor(head: Node, bracket: Node, notation: Notation) -> bool:
     """Whether a letter before a bracket is surely a number, so that the two are a product."""
     content = bracket.content
-    if head.kind != "letter" or head.is_bold or len(listed(content)) > 1 or has_relation(content):
+    is_bold = head.is_bold and not notation.is_probability(head)
+    if head.kind != "letter" or is_bold or len(listed(content)) > 1 or has_relation(content):
         return False
     if head.name in FUNCTION_LETTERS or notation.kind(head) in ("function", "matrix", "vector"):
         return False

@@ -50,6 +50,9 @@ def _letter(translator: "Translator", letter: Node, at: "Within") -> str:
     kind = notation.kind(letter)
     if letter.head in at.bound and not letter.sub:
         return letter.head
+    if letter.is_bold and notation.is_probability(letter) and letters(letter.sub) <= at.bound:
+        whole, index = replace(letter, sub=()), Node("bracket", "(", (letter.sub,), close=")")
+        return entry_at(translator, whole, index, at)
     if letter.is_bold and letter.sub and letter.name.islower() and kind is None:
         # It is an entry, or else a vector in a sum of vectors.
         return translator.unknown((letter,), at)

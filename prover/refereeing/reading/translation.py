@@ -50,14 +50,20 @@ class Within:
 class Translator:
     """It notes what it learns in ``names``. A method raises UnreadableError for what it can't read.
 
-    With ``hides_powers``, a power with a letter in its exponent is an unknown number.
+    With ``hides_powers``, a power with a letter in its exponent is an unknown number. With
+    ``hides_norms``, so is each norm and inner product.
     """
 
     def __init__(
-        self, notation: Notation, mode: Mode, names: Names, hides_powers: bool = False
+        self,
+        notation: Notation,
+        mode: Mode,
+        names: Names,
+        hides_powers: bool = False,
+        hides_norms: bool = False,
     ) -> None:
         self.notation, self.mode, self.names = notation, mode, names
-        self._hides_powers = hides_powers
+        self._hides_powers, self.hides_norms = hides_powers, hides_norms
 
     def side(
         self, nodes: Nodes, at: Within, is_vector: bool, lists: bool = False

@@ -25,7 +25,11 @@ _PRODUCT_SIGNS = (r"\cdot", "/")
 def bracketed(translator: "Translator", node: Node, at: "Within") -> str:
     """The text of a norm or of an inner product in angle brackets."""
     names, operands, is_norm = translator.names, listed(node.content), node.is_in(r"\|")
-    if translator.mode != "sums" or len(operands) != (1 if is_norm else 2):
+    if (
+        translator.mode != "sums"
+        or translator.hides_norms
+        or len(operands) != (1 if is_norm else 2)
+    ):
         raise UnreadableError
     order = node.sub
     if order and order[0].head == r"\ell":

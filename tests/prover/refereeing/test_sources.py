@@ -72,11 +72,18 @@ def test_a_file_as_people_save_it(data, write):
         ("%PDF-1.5", "expected LaTeX source"),
         (TRUE.encode("utf-16"), "expected LaTeX source"),
         (r"\begin{a}" * 200, "nested"),
+        ("a\n\\[ x^{2 \\ge 0 \\]" + TRUE, "paper.tex:2: this display, or a brace in it"),
+        (r"\begin{align} x \ge 0" + TRUE, "paper.tex:1: this display"),
     ],
 )
 def test_bad_input_says_where(data, message, links):
     with pytest.raises(InputError, match=message):
         links(data)
+
+
+def test_a_stray_dollar_that_hides_a_display_is_named(links):
+    with pytest.warns(UserWarning, match="paper.tex:1: a formula is never closed"):
+        assert [x.line for x in links(f"Let $x > 0. {TRUE}\n\nAlso {TRUE}")] == [3]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +95,7 @@ def test_a_deep_formula_spoils_only_itself(deep, links):
     assert "proved" not in [x.status for x in found[:-1]]
 
 
+@pytest.mark.filterwarnings("ignore:.*never closed")
 def test_a_mangled_paper_never_crashes_the_reading(tmp_path):
     rng, tokens = random.Random(18), tokenize(NOTE, "note.tex")
     read = 0
