@@ -47,6 +47,9 @@ PREDICATES = (
     *("real_power", "derivative", "case_context", "consequences", "_leading", "exact_value"),
     *("is_given", "is_place", "_plainer", "_sign_of_tail", "between_entries", "values_from"),
     *("holds_on", "_are_apart", "remainder", "from_order", "plainest", "with_simple_roots"),
+    *("signed", "log_of_atom", "_is_past_a_root", "summand", "chord", "jensen", "_is_convex"),
+    *("demand_one_of", "demand_within", "vanishing_factors", "is_positive"),
+    *("hides_divisor", "_is_defined", "exp", "_separated", "_as_factor"),
 )
 # Mutants that can't let a false claim through, and why. They are not run.
 HARMLESS = {

@@ -26,7 +26,7 @@ from prover.kernel.algebra import (
     term,
     total,
 )
-from prover.kernel.atoms import Applied, Atom, Bracket, is_applied
+from prover.kernel.atoms import Applied, Atom, Bracket, all_parts, is_applied
 from prover.kernel.balls import exact_value
 from prover.kernel.fold import Fold
 from prover.kernel.functions import FUNCTIONS
@@ -200,12 +200,20 @@ class Meaning(Fold[Poly]):
         for monomial, coefficient in self.expand(value).items():
             unit = Poly({monomial: Fraction(1)})
             log = next((atom for atom in monomial if is_applied(atom, "log")), None)
-            if log and self.signed(log) in (unit, -unit) and all(map(self.nonzero, log.body)):
+            if log and self.signed(log) in (unit, -unit) and self._is_defined(log):
                 turn = self.signed(log).single()[1]
                 powers += [(atom, turn * coefficient) for atom in log.body]
             else:
                 powers.append((Applied("exp", (unit,), signed=False), coefficient))
         return term(Fraction(1), powers)
+
+    def _is_defined(self, log: Applied) -> bool:
+        return all(map(self.nonzero, log.body)) and not self.hides_divisor(log)
+
+    def hides_divisor(self, atom: Atom) -> bool:
+        """c*log(1 + 1/c) is 0 at c = 0, but opening the logarithm would let 1/c cancel a c."""
+        monomials = (m for inner in all_parts([atom]) for part in inner.parts for m in part)
+        return not all(e >= 0 or self.nonzero(a) for m in monomials for a, e in m.items())
 
     # Brackets
 

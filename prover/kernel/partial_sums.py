@@ -1,6 +1,9 @@
 """Sums and products over a part of the range, in terms of the totals and of what comes before i."""
 
+from collections.abc import Iterable
 from fractions import Fraction
+from itertools import product
+from math import prod
 
 from prover import limits
 from prover.errors import CertificateError
@@ -26,7 +29,9 @@ from prover.kernel.terms import (
     Reduction,
     Term,
     at_index,
+    is_logarithmic,
     replaced,
+    sealed,
     shifted,
 )
 
@@ -122,7 +127,7 @@ def _up_to(context: Aggregates, kind: Reduction, body: Term, last: Poly, length:
 
 
 def _separated(body: Term) -> list[tuple[Term, Term]]:
-    """A summand in i and j as a sum of products u(i) * v(j), wherever all of those are defined."""
+    """A summand in i and j as a sum of products u(i) * v(j). It is defined wherever they all are."""
     if isinstance(body, Neg):
         return [(Neg(u), v) for u, v in _separated(body.operand)]
     if 1 not in body.free:
@@ -132,27 +137,33 @@ def _separated(body: Term) -> list[tuple[Term, Term]]:
     if isinstance(body, Add):
         return [pair for part in body.terms for pair in _separated(part)]
     if isinstance(body, Mul):
-        return _multiplied_out([_separated(factor) for factor in body.factors])
+        return _multiplied_out([_as_factor(x, _separated(x)) for x in body.factors])
     if isinstance(body, Inv) and len(pairs := _separated(body.operand)) == 1:
         return [(Inv(u), Inv(v)) for u, v in pairs]
     if isinstance(body, Pow) and isinstance(power := body.exponent, Number):
         if len(pairs := _separated(body.base)) == 1:
             return [(Pow(u, power), Pow(v, power)) for u, v in pairs]
-        if power.value in range(limits.EXPANDED_POWER):
-            return _multiplied_out([pairs] * int(power.value))
+        if power.value in range(1, limits.EXPANDED_POWER):
+            return _multiplied_out([_as_factor(body.base, pairs)] * int(power.value))
     raise CertificateError(_CLOSED)
 
 
-def _multiplied_out(factors: list[list[tuple[Term, Term]]]) -> list[tuple[Term, Term]]:
-    def times(first: Term, second: Term) -> Term:
-        return second if first == FIRST else first if second == FIRST else Mul((first, second))
+def _as_factor(factor: Term, pairs: list[tuple[Term, Term]]) -> list[tuple[Term, Term]]:
+    """u*(log(u) + v) is undefined at u = 0, so its logarithm may not come to stand beside u."""
+    if is_logarithmic(factor) and len(pairs) == 1:
+        return pairs
+    return [(u if u == FIRST else sealed(u), v if v == FIRST else sealed(v)) for u, v in pairs]
 
-    pairs: list[tuple[Term, Term]] = [(FIRST, FIRST)]
-    for factor in factors:
-        if len(pairs) * len(factor) > limits.EXPANDED_TERMS:
-            raise CertificateError(_CLOSED)
-        pairs = [(times(u, a), times(v, b)) for u, v in pairs for a, b in factor]
-    return pairs
+
+def _multiplied_out(factors: list[list[tuple[Term, Term]]]) -> list[tuple[Term, Term]]:
+    def times(pieces: Iterable[Term]) -> Term:
+        first, *others = [x for x in pieces if x != FIRST] or [FIRST]
+        return Mul((first, *others)) if others else first
+
+    if prod(map(len, factors)) > limits.EXPANDED_TERMS:
+        raise CertificateError(_CLOSED)
+    choices = (zip(*choice, strict=True) for choice in product(*factors))
+    return [(times(us), times(vs)) for us, vs in choices]
 
 
 def is_over_pairs(term: Reduce) -> bool:

@@ -12,7 +12,7 @@ from prover.kernel.context import Context
 from prover.kernel.functions import FUNCTIONS
 from prover.kernel.inference import Fact
 from prover.kernel.ratios import fixed
-from prover.kernel.rules.substitution import demand_no_hidden_divisor, rewritten
+from prover.kernel.rules.substitution import rewritten
 from prover.kernel.steps import Step, demand, is_given
 from prover.kernel.terms import Add, Mul, Neg, Term, Var, is_logarithmic
 
@@ -131,6 +131,6 @@ def _slope(context: Context, atom: Atom, x: Atom) -> Poly:
     rule = FUNCTIONS[atom.function].derivative if isinstance(atom, Applied) else None
     if rule is None:
         raise CertificateError("it has a function with no derivative")
-    demand_no_hidden_divisor(context, atom)
+    demand(not context.hides_divisor(atom), "a divisor in it may be 0")
     # Reading the table's formula at the operand shows that it is defined there.
     return context.at_value(rule, atom.parts[0]) * differentiated(context, atom.parts[0], x)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from prover.errors import InputError
 from prover.kernel.algebra import ZERO, Poly, constant, magnitude, term, total
-from prover.kernel.atoms import Applied, Atom, Declared, Reduced, all_parts, is_applied
+from prover.kernel.atoms import Applied, Atom, Declared, Reduced, is_applied
 from prover.kernel.context import Context
 from prover.kernel.inference import Fact
 from prover.kernel.meaning import sign_part
@@ -54,13 +54,6 @@ def _rewritten_term(context: Context, part: Poly, values: Mapping[Atom, Poly]) -
     return ZERO if vanished else result
 
 
-def demand_no_hidden_divisor(context: Context, atom: Atom) -> None:
-    """c*log(1 + 1/c) is 0 at c = 0, but opening the logarithm would let 1/c cancel that factor."""
-    monomials = (m for inner in all_parts([atom]) for part in inner.parts for m in part)
-    is_defined = all(e >= 0 or context.nonzero(a) for m in monomials for a, e in m.items())
-    demand(is_defined, "a divisor in it may be 0")
-
-
 def _quantity(context: Context, atom: Atom, values: Mapping[Atom, Poly]) -> Poly | None:
     """What the atom's quantity becomes, or None if it stays."""
     if atom in values:
@@ -73,7 +66,7 @@ def _quantity(context: Context, atom: Atom, values: Mapping[Atom, Poly]) -> Poly
     if is_applied(atom, "log"):
         parts = [magnitude(context.group(parts[0]))]
     if isinstance(atom, Applied):
-        demand_no_hidden_divisor(context, atom)
+        demand(not context.hides_divisor(atom), "a divisor in it may be 0")
         return context.applied(atom.function, parts, _NOWHERE)
     return (
         context.declared(atom.function, parts[0], _NOWHERE)

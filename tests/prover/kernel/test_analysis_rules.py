@@ -244,6 +244,7 @@ REJECTED = [
         by("substitute", "1 <= c*log(a + exp(1/c))", "1 <= 1", "a == 0", a=ZEROS, c=ZEROS),
         "a divisor in it may be 0",
     ),
+    (proof("0 < a*exp((1 - c)*log(1 + 1/a))", a=ZEROS), GAP),
     (proof("0 < q", "p*log(exp(b^(c*q/q))) + b^c > 0", p=ZEROS, q=ZEROS, b=ZEROS), GAP),
     (
         proof("kl(x, y^(1/r)) < kl(x, y^(1/r)) + r", cases=[["r > 0"]], x=ZEROS, r=ZEROS),

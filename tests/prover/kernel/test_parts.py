@@ -41,6 +41,13 @@ NONE = [("linear", "0 <= 0")]
 MAY_BE_EMPTY = {"size": "0 <= n - 1", "empty": NONE}
 
 
+def undefined_at_0(summand):
+    """The lemma learns u > 0 from its summand, which is put on x[j] and y[i]."""
+    lemma = "linear", f"0 < sum(u) + 0*sum({summand})"
+    weights, fresh = ["sum(1)", "y", "sum(x)"], {"c": POSITIVE}
+    return on_part("0 < sum(x)", lemma, weights, fresh=fresh, u=ZEROS, x=ZEROS, y=POSITIVE)
+
+
 def weighted(claim, lemma, *given, weights=("sum(y)", "sum(x)"), assume=(), u=POSITIVE, **domains):
     """``lemma`` is the one step about the random variable u."""
     inner = part(list(assume), lemma) | {"sequences": {"u": u}, "length": "m"}
@@ -109,6 +116,7 @@ ACCEPTED = [
     on_part(f"{PREFIX[1]} <= i", BOUNDED, PREFIX, "x <= 1", assume=["u <= 1"], size="0 < i"),
     on_part(f"0 <= {PAIRS[1]}", PLAIN, PAIRS, size="0 <= n*(n - 1)/2", empty=NONE),
     on_part("0 <= E(x)", ("linear", "0 <= E(u)"), ["E(1)", "E(x)"], size="0 < 1"),
+    proof("sum(sum(x[j]*y[i]*log(x[j]) for j)) <= sum(y)*sum(x*log(x))", x=ZEROS),
     weighted(WEIGHTED, MEANS, WHOLE, y=ZEROS),
     weighted(
         "sum(y*x) <= sum(y)", ("E", "E(u) <= E(1)", ["A1"]), WHOLE, "x <= 1", assume=["u <= 1"]
@@ -226,6 +234,11 @@ REJECTED = [
     (on_part("0 <= sum(x)", ("linear", "0 <= sum(u if u > 1)"), ALL), "not a plain one"),
     (on_part("0 <= sum(x)", ("linear", "0 <= sum(sum(u[i]*u[j] for j))"), ALL), "not a plain one"),
     (on_part("0 <= sum(x)", ("linear", "0 <= E(u)"), ALL), "don't mix"),
+    # Taking a summand apart may not widen where it is defined.
+    (undefined_at_0("(1/u + c)^0"), UNDEFINED),
+    (undefined_at_0("u*(log(u) + c)"), UNDEFINED),
+    (undefined_at_0("u*(c*log(u))"), UNDEFINED),
+    (undefined_at_0("u*(c*log(u))^1"), UNDEFINED),
     # What is left out
     (on_part(BUT_MAX, SQUARES, [*ALL, "max(x)", "max(x)"], **MAY_BE_EMPTY), "may be the same"),
     (on_part(BUT_MAX, SQUARES, [*ALL, "max(x)", "min(1/x)"], **MAY_BE_EMPTY), "may be the same"),
