@@ -22,7 +22,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 NAMES = "rules kernel analysis_rules positions parts evaluation written_certificates".split()
 TESTS = [f"tests/prover/kernel/test_{name}.py" for name in NAMES]
-OPTIONS = ["-q", "-s", "--assert=plain", "-p", "no:cacheprovider", "-k", "not search"]
+# A mutant may crash FLINT, which counts as a failure and needs no traceback.
+OPTIONS = ["-q", "-s", "--assert=plain", "-pno:cacheprovider", "-pno:faulthandler", "-knot search"]
 SECONDS, BYTES = 20, 4 * 2**30
 
 # Calls made only for what they refuse.
@@ -46,11 +47,16 @@ PREDICATES = (
     *("_is_whole", "gives", "_sign", "_is_nonzero", "_possible_signs", "_opaque", "multiply"),
     *("real_power", "derivative", "case_context", "consequences", "_leading", "exact_value"),
     *("is_given", "is_place", "_plainer", "_sign_of_tail", "between_entries", "values_from"),
-    *("holds_on", "_are_apart", "remainder", "from_order", "plainest", "with_simple_roots"),
+    *("holds_on", "remainder", "from_order", "plainest", "with_simple_roots"),
     *("signed", "log_of_atom", "_is_past_a_root", "summand", "chord", "jensen", "_is_convex"),
-    *("demand_one_of", "demand_within", "vanishing_factors", "is_positive"),
-    *("hides_divisor", "_is_defined", "exp", "_separated", "_as_factor"),
+    *("demand_one_of", "demand_within", "vanishing_factors", "sealed"),
+    *("hides_divisor", "_is_defined", "exp", "_separated", "_as_factor", "_parts_of_range"),
+    *("_up_to", "_comparison", "_options", "_spelled_out", "_is_named", "_root", "_slope"),
+    *("_require_defined", "_restricted_sum", "is_entrywise", "is_positional", "factored"),
 )
+_SOUND = "what is learned follows for any bracket"
+_BESIDE_0 = "an undefined logarithm stands beside a 0, so any value will do"
+_ANY_SCALAR = "any scalar may be taken for a parameter"
 # Mutants that can't let a false claim through, and why. They are not run.
 HARMLESS = {
     "balls._leading_quantity: atom == GROWING -> (True)": "a value has no other name",
@@ -77,6 +83,31 @@ HARMLESS = {
     "meaning.product: scale == 1 -> (False)": "it only saves a multiplication",
     "meaning._expand_term: raise TooLargeError(_TOO_MANY_PRODUCTS) -> pass": "it is a cache",
     "region.holds: (value, op) not in self._known -> (True)": "it is a cache",
+    "aggregates._is_past_a_root: 1 < power < 2 -> (1 < power)": "the law holds for every power",
+    "aggregates.with_simple_roots: high -> (True)": "it only saves work",
+    "inference.signed: atom.signed and (not (atom.constant or self._guard)) -> (True)": _SOUND,
+    "inference.signed: atom.signed -> (True)": _SOUND,
+    "inference.signed: not (atom.constant or self._guard) -> (True)": _SOUND,
+    "inference.signed: atom.constant -> (False)": _SOUND,
+    "inference.signed: self._guard -> (False)": _SOUND,
+    "inference._learn_mixture: isinstance(t, Symbol) -> (True)": "any t from 0 to 1 will do",
+    "inference._learn_quotient: divisor -> (True)": "it only saves work",
+    "inference.log_of_atom: not atom.constant -> (True)": "it only saves work",
+    "inference.log_of_atom: self.nonzero(atom) -> (True)": _BESIDE_0,
+    "inference.log_of_atom: not self._guard -> (True)": _BESIDE_0,
+    "aggregates.factored: atom.of -> (True)": "None is no atom",
+    "partial_sums._parts_of_range: within.ends -> (True)": "it is repeated for mypy",
+    "polynomials._root: order > 1 and (atom, order) not in self._roots -> (True)": "it saves work",
+    "polynomials._root: order > 1 -> (True)": "it only saves work",
+    "polynomials._root: (atom, order) not in self._roots -> (True)": "it is a cache",
+    "polynomials._root: sign -> (False)": "both spell the magnitude",
+    "substitution._root: atom.of -> (False)": "a value for a sign alone is never looked up",
+    "substitution._root: atom.constant -> (False)": "the equation gives a constant its own value",
+    "statement.exponents_in: node.parameters -> (True)": "the other exponents are numbers",
+    "statement.exponents: is_rational_in(x, self.scalars) and x.names() -> (True)": _ANY_SCALAR,
+    "statement.exponents: is_rational_in(x, self.scalars) -> (True)": _ANY_SCALAR,
+    "statement.exponents: x.names() -> (True)": _ANY_SCALAR,
+    "terms.sealed: is_number or is_logarithmic(value) -> (True)": "one factor is its own product",
 }
 
 Mutant = tuple[ast.AST, ast.AST]
@@ -170,6 +201,7 @@ class Mutator:
 
     def __init__(self, words: list[str]) -> None:
         self.words, self.count, self.survivors = words, 0, 0
+        self.harmless: list[str] = []
         self.reaching: dict[tuple[str, int], dict[pytest.Function, None]] = {}
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -185,7 +217,8 @@ class Mutator:
             for description, line, source in variants(path):
                 if self.words and not any(word in description for word in self.words):
                     continue
-                if reason := HARMLESS.get(description.partition(", ")[2]):
+                if reason := HARMLESS.get(key := description.partition(", ")[2]):
+                    self.harmless.append(key)
                     print(f"harmless, as {reason}: {description}", flush=True)
                     continue
                 code, place = code_at(compile(source, str(path), "exec"), line), (str(path), line)
@@ -222,8 +255,12 @@ def main(words: list[str]) -> int:
     os.chdir(ROOT)
     mutator = Mutator(words)
     pytest.main([*OPTIONS, *TESTS], plugins=[mutator])
-    print(f"{mutator.survivors} of {mutator.count} mutants survived")
-    return bool(mutator.survivors or not mutator.count)
+    stale = [] if words else [key for key in HARMLESS if key not in mutator.harmless]
+    for key in stale:
+        print("listed as harmless, but no mutant:", key)
+    harmless = len(mutator.harmless)
+    print(f"{mutator.survivors} of {mutator.count} mutants survived, and {harmless} are harmless")
+    return bool(mutator.survivors or stale or not mutator.count)
 
 
 if __name__ == "__main__":

@@ -127,7 +127,7 @@ def _up_to(context: Aggregates, kind: Reduction, body: Term, last: Poly, length:
 
 
 def _separated(body: Term) -> list[tuple[Term, Term]]:
-    """A summand in i and j as a sum of products u(i) * v(j). It is defined wherever they all are."""
+    """A summand in i and j as a sum of products u(i) * v(j), defined wherever all those are."""
     if isinstance(body, Neg):
         return [(Neg(u), v) for u, v in _separated(body.operand)]
     if 1 not in body.free:
@@ -150,14 +150,12 @@ def _separated(body: Term) -> list[tuple[Term, Term]]:
 
 def _as_factor(factor: Term, pairs: list[tuple[Term, Term]]) -> list[tuple[Term, Term]]:
     """u*(log(u) + v) is undefined at u = 0, so its logarithm may not come to stand beside u."""
-    if is_logarithmic(factor) and len(pairs) == 1:
-        return pairs
-    return [(u if u == FIRST else sealed(u), v if v == FIRST else sealed(v)) for u, v in pairs]
+    return pairs if is_logarithmic(factor) else [(sealed(u), sealed(v)) for u, v in pairs]
 
 
 def _multiplied_out(factors: list[list[tuple[Term, Term]]]) -> list[tuple[Term, Term]]:
     def times(pieces: Iterable[Term]) -> Term:
-        first, *others = [x for x in pieces if x != FIRST] or [FIRST]
+        first, *others = [x for x in pieces if x not in (FIRST, sealed(FIRST))] or [FIRST]
         return Mul((first, *others)) if others else first
 
     if prod(map(len, factors)) > limits.EXPANDED_TERMS:

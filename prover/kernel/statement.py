@@ -62,7 +62,7 @@ def exponents_in(term: Term, *, everywhere: bool = False) -> Iterator[Term]:
         if everywhere and isinstance(node, Defined) and node.kind == "kl":
             # Its second distribution stands only under the logarithm.
             pending.append(node.body)
-        elif not (everywhere and (may_skip or (isinstance(node, Entry) and node.args))):
+        elif not (everywhere and may_skip):
             pending += reversed(node.args)
 
 

@@ -4,9 +4,15 @@ import pytest
 from certifying import POSITIVE, REAL, ZEROS, by, for_all, part, proof
 
 from prover import CertificateError, check
+from prover.kernel.algebra import ONE, alone, quotient
+from prover.kernel.atoms import Symbol
+from prover.kernel.context import Context
+from prover.kernel.rules.calculus import differentiated
+from prover.kernel.rules.cases import case_context
 from prover.kernel.rules.lemmas import lemma_context
 from prover.kernel.statement import Relation
 from prover.kernel.terms import Index, Var
+from prover.language.reading import read_statement
 
 CONVEX = {"functions": {"f": {"curvature": "convex", "domain": REAL}}}
 CONCAVE = {"functions": {"f": {"curvature": "concave", "domain": POSITIVE}}}
@@ -65,6 +71,7 @@ UP = [("linear", "0 <= 1 - 1/a", ["A1"], ["1/a"])]
 WHOLE, SUBSET = {"whole": ["a"]}, {"subsets": ["x"]}
 
 BETWEEN, HIDDEN = ("a <= x", "x <= b"), "0 < c*log(1 + a/c)"
+FALLING = "0 <= abs(1 - a^(-p))"
 
 
 def chord(*given, values=("f(a)", "f(x)", "f(b)")):
@@ -90,6 +97,10 @@ ACCEPTED = [
     in_a_subproof("0 < 1 - p + p*a", "p <= 1", p=ZEROS),
     in_a_subproof("0 < 1 - a/b", "a < b"),
     in_a_subproof("0 <= a - b", "1 <= a/b"),
+    for_all(
+        FALLING,
+        by=[("knowing", FALLING, [], [], [part([], ("linear", FALLING))])],
+    ),
     proof("log(a^b) <= b*log(a)", "0 < a^b", a=ZEROS, b=ZEROS),
     proof("(a + b)^(3/2) <= a*sqrt(a + b) + b*sqrt(a + b) + c"),
     proof("(b - a)^(3/2) <= b*sqrt(b - a) - a*sqrt(b - a) + c"),
@@ -117,6 +128,11 @@ ACCEPTED = [
     by("z3", "a*[a < 1] < sqrt(max(a, 1))"),
     by("z3", "a/(1 + 1/a) <= abs(a - 1) + 1"),
     by("z3", "3*n <= n^2 + 2"),
+    by("member", "a <= max(a, b)"),
+    proof("sum(y if x) <= sum(x*y)", x=ZEROS) | SUBSET,
+    proof("exp(log(1 + 1/a)) <= 1 + 1/a"),
+    for_all("0 < sum(x^(1/p))", p=REAL),
+    for_all("0 <= tv(x, y^(1/p))", p=REAL),
     by("z3", "a <= a^2") | WHOLE,
     by("z3", "x <= x^2", x=ZEROS) | SUBSET,
     by("z3", "3.14*a^2 + 1 <= pi*a^2 + 1"),
@@ -195,6 +211,7 @@ REJECTED = [
         by("jensen", "f(a) <= g(a)", weights=["1", "f(a)", "1", "g(a)"]) | TWO_FUNCTIONS,
         "one declared function",
     ),
+    (by("jensen", "a <= a", weights=["1", "a"]), "takes pairs"),
     (by("jensen", "a <= a", weights=["1", "f(a)"]), "one declared function"),
     (
         by("jensen", JENSEN, weights=["y/2", "f(x)", "y/2", "f(x)"]) | CONVEX,
@@ -218,6 +235,7 @@ REJECTED = [
     (in_a_subproof("0 < 1 - p + p*a", "p <= 1", a=ZEROS), GAP),
     (in_a_subproof("0 < a - p*a + p", "p <= 1", a=ZEROS, p=ZEROS), GAP),
     (in_a_subproof("0 < 1 - p + p*a", "p <= 1", p=REAL), GAP),
+    (in_a_subproof("0 < b - p*b + p*a", "p <= 1", a=ZEROS, b=ZEROS), GAP),
     (proof("0 < 1 - p + p*a", "p <= 1"), GAP),
     (in_a_subproof("0 < 1 - a/b", "a <= b"), GAP),
     (in_a_subproof("0 <= 1 - a/b", "a <= c"), GAP),
@@ -245,6 +263,9 @@ REJECTED = [
         "a divisor in it may be 0",
     ),
     (proof("0 < a*exp((1 - c)*log(1 + 1/a))", a=ZEROS), GAP),
+    (proof("0 < a", "0 < exp((1 - c)*log(a))", a=ZEROS), GAP),
+    (proof("exp(b*log(a)) <= a"), GAP),
+    (proof("0 < r", "0 <= c*log(b^(1/r))", cases=[["r > 0"]], c=ZEROS, r=ZEROS), "don't cover"),
     (proof("0 < q", "p*log(exp(b^(c*q/q))) + b^c > 0", p=ZEROS, q=ZEROS, b=ZEROS), GAP),
     (
         proof("kl(x, y^(1/r)) < kl(x, y^(1/r)) + r", cases=[["r > 0"]], x=ZEROS, r=ZEROS),
@@ -321,6 +342,8 @@ REJECTED = [
     (by("z3", "x <= x^2"), "does not confirm"),
     (by("z3", "a <= 1/a"), "does not confirm"),
     (by("z3", "0 <= a^(1/3)", a=REAL), "does not confirm"),
+    (by("z3", "a <= min(a, b)"), "does not confirm"),
+    (by("z3", "max(a, b) <= a"), "does not confirm"),
     (by("z3", "pi <= 3.14"), "does not confirm"),
     (by("z3", "a^65 <= 1"), "too high"),
     (by("z3", "exp(exp(7)) <= a"), "too large"),
@@ -464,6 +487,21 @@ REJECTED = [
 def test_a_lemma_has_no_index():
     with pytest.raises(CertificateError, match="about numbers"):
         lemma_context({"u": REAL}, [Relation(Var("u"), "<=", Index())])
+
+
+def test_a_logarithm_that_hides_a_divisor_has_no_derivative():
+    statement = read_statement(HIDDEN, ["c >= 0"])
+    context = Context.of(statement)
+    with pytest.raises(CertificateError, match="a divisor in it may be 0"):
+        differentiated(context, context.fact(statement.claim[0]).gap, Symbol("a"))
+
+
+@pytest.mark.parametrize(("domain", "sign"), [("c > 0", 1), ("c >= 0", None)])
+def test_a_sign_passes_only_through_a_divisor_that_is_not_0(domain, sign):
+    statement = read_statement("a*c < 1", [domain])
+    context = case_context(Context.of(statement), statement.claim)
+    bracket = quotient(ONE, alone(Symbol("c"))) - alone(Symbol("a"))
+    assert context.evident_sign(context.group(bracket)) == sign
 
 
 def test_only_a_proof_that_asks_z3_trusts_it():

@@ -41,11 +41,12 @@ NONE = [("linear", "0 <= 0")]
 MAY_BE_EMPTY = {"size": "0 <= n - 1", "empty": NONE}
 
 
-def undefined_at_0(summand):
-    """The lemma learns u > 0 from its summand, which is put on x[j] and y[i]."""
-    lemma = "linear", f"0 < sum(u) + 0*sum({summand})"
-    weights, fresh = ["sum(1)", "y", "sum(x)"], {"c": POSITIVE}
-    return on_part("0 < sum(x)", lemma, weights, fresh=fresh, u=ZEROS, x=ZEROS, y=POSITIVE)
+def undefined_at_0(summand, inner="sum(u)", outer="sum(x)"):
+    """The lemma learns a sign from its summand, which is put on x[j] for u and y[i] for c."""
+    lemma = "linear", f"0 < {inner} + 0*sum({summand})"
+    u, c = (POSITIVE, ZEROS) if inner == "c" else (ZEROS, POSITIVE)
+    weights = ["sum(1)", "y", "sum(x)"]
+    return on_part(f"0 < {outer}", lemma, weights, fresh={"c": c}, u=u, x=u, y=c)
 
 
 def weighted(claim, lemma, *given, weights=("sum(y)", "sum(x)"), assume=(), u=POSITIVE, **domains):
@@ -116,7 +117,10 @@ ACCEPTED = [
     on_part(f"{PREFIX[1]} <= i", BOUNDED, PREFIX, "x <= 1", assume=["u <= 1"], size="0 < i"),
     on_part(f"0 <= {PAIRS[1]}", PLAIN, PAIRS, size="0 <= n*(n - 1)/2", empty=NONE),
     on_part("0 <= E(x)", ("linear", "0 <= E(u)"), ["E(1)", "E(x)"], size="0 < 1"),
-    proof("sum(sum(x[j]*y[i]*log(x[j]) for j)) <= sum(y)*sum(x*log(x))", x=ZEROS),
+    proof(
+        "sum(sum(x[j]*(log(x[j]) + log(y[i])) for j)) <= n*sum(x*log(x)) + sum(x)*sum(log(y))",
+        x=ZEROS,
+    ),
     weighted(WEIGHTED, MEANS, WHOLE, y=ZEROS),
     weighted(
         "sum(y*x) <= sum(y)", ("E", "E(u) <= E(1)", ["A1"]), WHOLE, "x <= 1", assume=["u <= 1"]
@@ -177,6 +181,7 @@ REJECTED = [
     (weighted("1 <= sum(y)", ONE_ENTRY, WHOLE), "don't mix"),
     # A part may be empty, may have no known count, and may lie outside the range.
     (on_part("1 <= n - 1", ONE_ENTRY, REST, size="0 <= n - 1"), DIFFERS),
+    (on_part("1 <= n - 1", ONE_ENTRY, REST, uses=[]), DIFFERS),
     (on_part("1 <= n - 1", ONE_ENTRY, REST, **MAY_BE_EMPTY), "don't end in the claim"),
     (
         on_part("0 <= n - 2", ("linear", "0 <= m"), [*ALL, "max(x)", "min(x)"], **MAY_BE_EMPTY),
@@ -237,6 +242,7 @@ REJECTED = [
     # Taking a summand apart may not widen where it is defined.
     (undefined_at_0("(1/u + c)^0"), UNDEFINED),
     (undefined_at_0("u*(log(u) + c)"), UNDEFINED),
+    (undefined_at_0("c*(log(c) + u)", "c", "y"), UNDEFINED),
     (undefined_at_0("u*(c*log(u))"), UNDEFINED),
     (undefined_at_0("u*(c*log(u))^1"), UNDEFINED),
     # What is left out

@@ -100,10 +100,13 @@ REJECTED = [
     (induction(f"0 < {before('x[j]')}", *GROWS_STRICTLY, "0 < x[1]", start="1"), "not the inv"),
     (induction("0 <= sum(x)", "0 <= u", "0 <= u", "0 <= 0"), "depends on one entry"),
     (induction("0 <= sum(x)", *GROWS, "0 <= 0", total="x[i]*x[j]"), "depends on one entry"),
+    (induction("0 <= sum(x)", "0*log(z) <= s", GROWS[1], "0 <= 0"), "not the lemma's"),
     # A hypothesis on the total says nothing of a partial sum.
     (induction("0 <= sum(x)", *GROWS, "0 <= 0", more=["1 <= s"], uses=["S1", "S1"]), "differs"),
     (proof(f"1 <= {before('x[j]', last='i')}", "sum(x) == 1"), GAP),
     (proof(f"0 < {before('x[j]')}"), GAP),
+    (proof(f"{before('x[j]')} <= sum(x[j] for j from 2 to n if j < i)"), GAP),
+    (proof(f"{before('a', 'prod', 'i')} <= i*a"), GAP),
     (proof(f"0 <= {before('x[j]')}", x=REAL), GAP),
     (proof(f"0 < {before('x[j]', 'prod')}", x=ZEROS), GAP),
     (proof(f"0 <= {before('x[j]', last='i + 1')}"), GAP),
