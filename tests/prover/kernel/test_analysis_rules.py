@@ -129,6 +129,7 @@ ACCEPTED = [
     by("z3", "a/(1 + 1/a) <= abs(a - 1) + 1"),
     by("z3", "3*n <= n^2 + 2"),
     by("member", "a <= max(a, b)"),
+    proof("sum(a*x) <= a*sum(x)", a=REAL),
     proof("sum(y if x) <= sum(x*y)", x=ZEROS) | SUBSET,
     proof("exp(log(1 + 1/a)) <= 1 + 1/a"),
     for_all("0 < sum(x^(1/p))", p=REAL),
