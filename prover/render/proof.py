@@ -18,12 +18,15 @@ from prover.language import build
 from prover.render.chains import Chains
 from prover.render.document import Block, Display, Inline, Paragraph, Whole, listed
 from prover.render.reading import ranges_of
+from prover.render.shortening import shortened
 from prover.render.standard import standard_name
 
 # A chain repeats the whole product on each line, so a longer one is given as a list of powers.
 _LONGEST_CHAIN = 8
 # The reasons of these rules don't depend on how the claim is written.
 _RESTATED = ("sum", "E", "log", "exp", "substitute", "entry", "linear")
+# The claims of these rules are a pattern with terms put in, such as sum(1^2).
+_PATTERNS = ("cauchy-schwarz", "pairing", "part", "weighted")
 _INDUCTIVE = "the induction hypothesis"
 
 
@@ -87,9 +90,21 @@ class ProofWriter(Chains):
         for position, step in enumerate(steps, 1):
             label = f"S{position}"
             self.claims[label] = step.claim
-            if not self._goes_without_saying(position):
+            if self._only_repeats(position):
+                self.names[label] = self.names[step.uses[0]]
+            elif not self._goes_without_saying(position):
                 self._numbers[position] = before + len(self._numbers) + 1
                 self.names[label] = f"Step {prefix}{self._numbers[position]}"
+
+    def _only_repeats(self, position: int) -> bool:
+        """Whether it puts a fact in the words that a subproof needs. It is cited as that fact."""
+        step, label = self.steps[position - 1], f"S{position}"
+        if (step.rule, step.weights) != ("linear", (FIRST,)) or step.uses[0] not in self.names:
+            return False
+        own, given = (self.context.fact(x) for x in (step.claim, self.claims[step.uses[0]]))
+        is_same = (own.small, own.op, own.big) == (given.small, given.op, given.big)
+        is_cited = any(label in x.uses for x in self.steps)
+        return is_same and is_cited and step.claim not in self.context.statement.claim
 
     def _goes_without_saying(self, position: int) -> bool:
         """What only tells a subproof a plain thing does. A step that is restated joins that."""
@@ -99,7 +114,7 @@ class ProofWriter(Chains):
         is_idle = is_plain and step.claim.left == step.claim.right
         if is_idle and users and all(x.rule == "substitute" and x.uses[0] == label for x in users):
             return True
-        if is_plain and users and all(user.subproofs for user in users):
+        if is_plain and users and all(x.subproofs or x.rule == "pairing" for x in users):
             return step.claim.left == step.claim.right or len(step.claim.names()) <= 1
         if [(x.rule, x.uses, x.weights) for x in users] != [("linear", (label,), (FIRST,))]:
             return False
@@ -130,7 +145,11 @@ class ProofWriter(Chains):
                 yield Paragraph([*self.reason(step), ", we get the statement."], lead)
             else:
                 yield Paragraph([*self.reason(step), f",{self.where(step)}"], lead)
-                yield Display.of(step.claim)
+                yield self._display(step)
+
+    def _display(self, step: Step) -> Display:
+        is_reworded = step.rule in _PATTERNS and step.claim not in self.context.statement.claim
+        return Display.of(shortened(self.context, step.claim) if is_reworded else step.claim)
 
     def _going_on(self, step: Step, before: int) -> "ProofWriter | None":
         """A subproof that only tells the kernel what a reader knows already needs no heading."""
@@ -295,8 +314,9 @@ class ProofWriter(Chains):
         yield Paragraph(
             [*opening, *([" with ", *listed(lemma.assume)] if lemma.assume else []), ","], lead
         )
-        yield Display.of(lemma.steps[-1].claim)
-        yield from self._inner(step, lemma, prefix).blocks()
+        inner = self._inner(step, lemma, prefix)
+        yield Display.of(shortened(inner.context, lemma.steps[-1].claim))
+        yield from inner.blocks()
         for case in empty:
             if [(x.rule, x.uses) for x in case.steps] == [("linear", ())]:
                 yield Paragraph(["With no entries it is plain."])
@@ -304,7 +324,7 @@ class ProofWriter(Chains):
                 yield Paragraph(["It also holds with no entries."], f"Case {prefix}a.")
                 yield from self._inner(step, case, f"{prefix}a.").blocks()
         yield Paragraph([*self._on_the_part(step), f",{self.where(step)}"])
-        yield Display.of(step.claim)
+        yield self._display(step)
 
     def _on_the_part(self, step: Step) -> list[Inline]:
         """What the names of a lemma about sequences stand for."""

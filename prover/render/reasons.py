@@ -110,21 +110,18 @@ class Reasons:
                 return ["By ", *self.named(step.uses)]
             case "substitute":
                 first, *equations = (self.names[label] for label in step.uses)
-                is_gibbs = self.rule_name(step.uses[0]) == "log-sum" and build.number(0) in (
-                    small,
-                    big,
-                )
-                return [
-                    "Putting ",
-                    *listed(equations),
-                    f" into {first}",
-                    " (Gibbs' inequality)" if is_gibbs else "",
-                ]
+                if not equations:
+                    return [f"By {first}"]
+                is_zero = build.number(0) in (small, big)
+                is_gibbs = is_zero and self.rule_name(step.uses[0]) == "log-sum"
+                gibbs = " (Gibbs' inequality)" if is_gibbs else ""
+                return ["Putting ", *listed(equations), f" into {first}{gibbs}"]
             case "cauchy-schwarz":
                 but = [" without an entry of ", step.weights[2]] if step.weights[2:] else []
                 return ["By Cauchy-Schwarz, applied to ", *listed(step.weights[:2]), *but]
             case "pairing":
-                return ["By ", *self.named(step.uses), ", and Cauchy-Schwarz"]
+                using = [*cited, ", and "] if (cited := self.named(step.uses)) else []
+                return ["By ", *using, "Cauchy-Schwarz"]
             case "definition" if step.weights == (INVERSE_SQUARES,):
                 return ["By Euler's sum of the inverse squares"]
             case "definition":

@@ -22,6 +22,11 @@ _STANDARD = {
     "exp(1)*u <= exp(u)": "the convexity of exp",
     "1 + r*(u - 1) <= u^r": "Bernoulli's inequality",
     "u^r <= 1 + r*(u - 1)": "Bernoulli's inequality",
+    "u^r <= v^r": "the monotonicity of a power",
+    "u^r <= 1": "the monotonicity of a power",
+    "1 <= u^r": "the monotonicity of a power",
+    "u^r <= u": "the monotonicity of a power",
+    "u <= u^r": "the monotonicity of a power",
     "v^r + r*v^(r - 1)*(u - v) <= u^r": "the convexity of a power",
     "u^r <= v^r + r*v^(r - 1)*(u - v)": "the concavity of a power",
 }

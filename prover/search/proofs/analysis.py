@@ -41,7 +41,7 @@ from prover.search.proofs.tactics.logarithms import (
     over_the_largest_mean,
     take_logarithms,
 )
-from prover.search.proofs.tactics.multipliers import sum_with_multipliers
+from prover.search.proofs.tactics.multipliers import sum_with_jensen, sum_with_multipliers
 from prover.search.proofs.tactics.pairing import pair_up
 from prover.search.proofs.tactics.powers import power_means
 
@@ -143,6 +143,8 @@ class Analyst(Reducer):
             last += [flatten] if depth == DEPTH else []
             last += [interpolate] if depth >= DEPTH - 1 else []
             lemma = lemma or self._apply(last, small, op, big, provers)
+        if not last_resort and depth == DEPTH:
+            lemma = lemma or self._apply([sum_with_jensen], small, op, big, self._provers(further))
         return lemma and restated(lemma, small, big)
 
     def _widely(self, small: Poly, op: str, big: Poly) -> Lemma | None:

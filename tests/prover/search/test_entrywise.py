@@ -46,3 +46,10 @@ def test_a_proof_cites_a_standard_bound_and_the_certificate_derives_it():
 def test_a_result_says_whether_it_rests_on_z3():
     assert prove("(sqrt(a) - sqrt(b))^2 <= abs(a - b)").trusts == ()
     assert prove("sum(x^p) <= sum(x)^p", ["p >= 1"]).trusts == ("z3",)
+
+
+def test_a_rule_is_stated_without_idle_symbols():
+    samuelson = str(prove("max(x) <= mean(x) + sqrt((n - 1)*mean((x - mean(x))^2))", ["x real"]))
+    assert "<= (n - 1)*(sum(x^2) - max(x)^2)" in samuelson
+    norms = str(prove("norm(x, 1)*norm(x, inf) <= (1 + sqrt(n))/2*norm(x, 2)^2", ["x real"]))
+    assert "Proved" in norms and not any(x in norms for x in ("abs(abs(", "sum(1)", "1/1"))

@@ -29,12 +29,16 @@ _FAILURES = (CertificateError, InputError)
 
 
 def transcendental_in(gap: Poly) -> list[Symbol]:
-    """The numbers in functions that have a derivative. Those in the fewest terms come first."""
+    """The numbers in functions that have a derivative.
+
+    Those in the fewest terms come first, and then the base of a power before its exponent.
+    """
     functions = [
         a for a in all_atoms([gap]) if isinstance(a, Applied) and FUNCTIONS[a.function].derivative
     ]
     numbers = [atom for atom in all_parts(functions) if isinstance(atom, Symbol)]
-    return sorted(numbers, key=lambda x: sum(x in all_parts(monomial) for monomial in gap))
+    bases = all_parts(atom for atom in functions if atom.function == "log")
+    return sorted(numbers, key=lambda x: (sum(x in all_parts(m) for m in gap), x not in bases))
 
 
 def by_derivative(

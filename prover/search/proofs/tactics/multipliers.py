@@ -1,7 +1,8 @@
 """An inequality at each entry, found by a linear program on sample points.
 
 The summand may shed any multiple of what has a known sum: that of a hypothesis on the totals, or
-g(x[i + 1]) - g(x[i]) on a circle, which telescopes. A multiplier may hold n and the scalars.
+g(x[i + 1]) - g(x[i]) on a circle, which telescopes, or g(x) - g(mean(x)) for a convex g.
+A multiplier may hold n and the scalars.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from fractions import Fraction
 
 from prover.errors import CertificateError
 from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone, quotient, term, total
-from prover.kernel.atoms import Bracket, Position
+from prover.kernel.atoms import Bracket, Position, is_reduced
 from prover.kernel.statement import Relation
 from prover.kernel.terms import Entry, Term, at_index
 from prover.language import build
@@ -21,9 +22,14 @@ from prover.search.proofs.numbers.facts import facts_about
 from prover.search.proofs.numbers.fitting import fit, units_in
 from prover.search.proofs.numbers.sampling import Sample
 from prover.search.proofs.positions.facts import has_next_entry, places_in, rotated
-from prover.search.proofs.tactics.common import Multiples, Prove
+from prover.search.proofs.tactics.common import Multiples, Prove, Provers, linear_factors
 from prover.search.proofs.tactics.entrywise import summed
-from prover.search.proofs.tactics.tangents import constraints_of, sequences_in, summand_of
+from prover.search.proofs.tactics.tangents import (
+    at_entries,
+    constraints_of,
+    sequences_in,
+    summand_of,
+)
 
 _MOST_OPTIONS, _MOST_NUMBERS = 12, 7
 
@@ -32,9 +38,20 @@ _Feature = tuple[Poly, list[Lemma]]
 
 
 def sum_with_multipliers(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
-    context, spell, summand = knowledge.context, knowledge.spell, summand_of(knowledge, gap)
     features = [*_round_the_circle(knowledge, gap), *_of_hypotheses(knowledge)]
-    features += _centred(knowledge, gap)
+    return _shedding(knowledge, gap, op, [*features, *_centred(knowledge, gap)], prove)
+
+
+def sum_with_jensen(knowledge: Knowledge, gap: Poly, op: str, provers: Provers) -> Multiples:
+    """For a goal that bounds a sum about the mean by one that is not, as centring lemmas do."""
+    features = list(_above_the_mean(knowledge, gap, provers.further))
+    return _shedding(knowledge, gap, op, features, provers.of_numbers(knowledge))
+
+
+def _shedding(
+    knowledge: Knowledge, gap: Poly, op: str, features: list[_Feature], prove: Prove
+) -> Multiples:
+    context, spell, summand = knowledge.context, knowledge.spell, summand_of(knowledge, gap)
     pairs = ((x, scale) for scale in _scales(knowledge, summand) for x in features)
     options = [(x, scale) for x, scale in pairs if scale.unsigned or _is_zero(x)][:_MOST_OPTIONS]
     if not (summand.varies and options):
@@ -71,6 +88,24 @@ def _centred(knowledge: Knowledge, gap: Poly) -> Iterator[_Feature]:
     for atom in (a for a in all_atoms([gap]) if isinstance(a, Bracket) and a.varies):
         if context.same(context.over_entries(knowledge.sum_kind, atom.parts[0]), ZERO):
             yield atom.parts[0], []
+
+
+def _above_the_mean(knowledge: Knowledge, gap: Poly, prove: Prove) -> Iterator[_Feature]:
+    """g(x) - g(mean(x)), for each sum of a g that the gap gains by, if another sum has the mean."""
+    context, kind = knowledge.context, knowledge.sum_kind
+    sums = [atom for atom in gap.atoms() if is_reduced(atom, kind)]
+    for part in (x for x in gap.terms() if x.unsigned):
+        for whole in linear_factors(knowledge, part, kind):
+            function = whole.parts[0]
+            if len(moving := sequences_in(function)) != 1:
+                continue
+            first = context.over_entries(kind, context.signed(moving[0]))
+            with_mean = [a for a in sums if set(first.atoms()) & set(all_atoms(a.parts))]
+            if with_mean and whole not in with_mean:
+                mean = first * quotient(ONE, context.over_entries(kind, ONE))
+                height = at_entries(knowledge, function, {moving[0]: mean})
+                if lemma := prove(context.over_entries(kind, height), "<=", context.signed(whole)):
+                    yield function - height, [lemma]
 
 
 def _of_hypotheses(knowledge: Knowledge) -> Iterator[_Feature]:
