@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from prover.kernel.algebra import LENGTH, Monomial, Poly
 from prover.kernel.atoms import (
@@ -18,25 +19,22 @@ from prover.kernel.atoms import (
     is_applied,
 )
 from prover.kernel.ratios import fixed
-from prover.kernel.terms import Entry, Index, Reduce, Var
+from prover.kernel.terms import Entry, Index, Var
 from prover.render.coq.notation import AGGREGATES, ATOM, FUNCTIONS, Notation, number
 from prover.render.coq.script import Script, call, of_entry
 
-# An atom, the power of its magnitude, and whether its sign stands beside that.
-Factor = tuple[Atom, Fraction, bool]
 
+class Factor(NamedTuple):
+    """A power of the atom's magnitude, times the atom's sign if ``signed``."""
 
-class Prefix(Before):
-    """The sum or product of ``entry`` over the entries before the one in hand."""
-
-    def __init__(self, term: Reduce, entry: Poly) -> None:
-        super().__init__(term, entry, signed=True)
-        self.entry = entry
+    atom: Atom
+    power: Fraction
+    signed: bool
 
 
 def factors(monomial: Monomial) -> Iterator[Factor]:
     for atom in dict.fromkeys(x.of or x for x in monomial):
-        yield atom, fixed(monomial.get(atom, Fraction(0))), atom.sign in monomial
+        yield Factor(atom, fixed(monomial.get(atom, Fraction(0))), atom.sign in monomial)
 
 
 def rational(value: Fraction) -> str:
@@ -111,13 +109,13 @@ class Atoms:
                 return call(FUNCTIONS[atom.function], *parts)
             case Declared():
                 return call(self.notation.names[atom.function], *parts)
-            case Prefix():
+            case Before():
                 return call(AGGREGATES[atom.kind], "i", of_entry(self.written(atom.entry)))
         assert isinstance(atom, Opaque)
         return self.notation(atom.term, ATOM)
 
     def in_order(self, monomial: Monomial) -> list[Factor]:
-        return sorted(factors(monomial), key=lambda factor: self.key(factor[0]))
+        return sorted(factors(monomial), key=lambda factor: self.key(factor.atom))
 
     def _terms(self, poly: Poly) -> list[tuple[list[Factor], Fraction]]:
         """In one order for equal normal forms, as Coq compares their texts."""

@@ -18,7 +18,7 @@ from prover.kernel.terms import (
     is_logarithmic,
 )
 from prover.language import build
-from prover.render.coq.forms import Kind
+from prover.render.coq.facts import Kind
 from prover.render.coq.notation import Notation, unfolded
 
 DOMAINS: dict[Domain, Kind] = {"positive": Kind.Strict, "nonnegative": Kind.Weak, "real": Kind.Any}

@@ -14,9 +14,10 @@ from prover.kernel.algebra import UNIT, Poly
 from prover.kernel.atoms import Atom, Bracket, Prime, is_applied
 from prover.kernel.balls import ball, eventual_sign, precision
 from prover.render.coq.atoms import rational
-from prover.render.coq.forms import Kind, Known, Value, demand, sure
+from prover.render.coq.facts import Kind, Known, Value, sure
 from prover.render.coq.functions import Functions
-from prover.render.coq.script import Uncovered, call, folded
+from prover.render.coq.refusals import Uncovered, demand
+from prover.render.coq.script import call, folded
 
 _TOO_CLOSE = "the proof compares irrational constants that are too close or too large"
 # Coq's time grows with the cube of the precision.

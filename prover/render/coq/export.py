@@ -5,22 +5,16 @@ from contextlib import suppress
 from prover.errors import CertificateError, InputError
 from prover.kernel.certificate import Cases, Outcome, Proof, Refutation, Undecided
 from prover.kernel.statement import Relation
+from prover.render.coq.assumptions import Given
 from prover.render.coq.atoms import Atoms
-from prover.render.coq.forms import Kind
+from prover.render.coq.dependencies import LIBRARY, library, needed, words_in
+from prover.render.coq.facts import Kind
 from prover.render.coq.notation import ATOM
-from prover.render.coq.replay import check_rules, concluded, replayed
-from prover.render.coq.scope import Given, Scope
-from prover.render.coq.script import (
-    LIBRARY,
-    Script,
-    Uncovered,
-    at_each,
-    call,
-    library,
-    needed,
-    words_in,
-    wrapped,
-)
+from prover.render.coq.refusals import Uncovered
+from prover.render.coq.replay import check_rules, replayed
+from prover.render.coq.rules.common import concluded
+from prover.render.coq.scope import Scope
+from prover.render.coq.script import Script, at_each, call, wrapped
 from prover.render.coq.theorem import NAME, Theorem
 
 OPENING = """Require Import ZArith QArith Qround Reals Qreals Lra Lia List.

@@ -3,90 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass, replace
-from enum import Enum
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import Self, cast
 
 from prover.kernel.algebra import ZERO, Monomial, Poly, constant, term
 from prover.kernel.atoms import Atom, Prime
-from prover.kernel.statement import Relation
 from prover.render.coq.atoms import Atoms, boolean, factor_text, factors, rational
+from prover.render.coq.facts import AtomSign, Kind, Known, Value, sure
 from prover.render.coq.notation import number
-from prover.render.coq.script import Uncovered, call
-
-UNMATCHED = "it rests on a law of signs or of algebra that the export lacks"
-
-
-class Kind(Enum):
-    """The signs that a number may have, from the narrowest kind to the widest."""
-
-    Null = frozenset([0])
-    Strict = frozenset([1])
-    Weak = frozenset([0, 1])
-    Apart = frozenset([-1, 1])
-    Any = frozenset([-1, 0, 1])
-
-    def __str__(self) -> str:
-        return self.name
-
-    def implies(self, other: "Kind") -> bool:
-        return self.value <= other.value
-
-    def plus(self, other: "Kind") -> "Kind":
-        if Kind.Null in (self, other):
-            return self if other is Kind.Null else other
-        if -1 in self.value | other.value:
-            return Kind.Any
-        return Kind.Weak if self is other is Kind.Weak else Kind.Strict
-
-    def times(self, other: "Kind") -> "Kind":
-        signs = {a * b for a in self.value for b in other.value}
-        return next(kind for kind in Kind if signs <= kind.value)
-
-    @staticmethod
-    def of_gap(relation: Relation) -> "Kind":
-        """That of its larger side less its smaller."""
-        kinds = {"==": Kind.Null, "!=": Kind.Apart}
-        return kinds.get(relation.op, Kind.Strict if relation.strict else Kind.Weak)
-
-
-@dataclass(frozen=True)
-class Value:
-    """``proof`` shows that the number ``text`` is the normal form ``poly``.
-
-    Unless ``cancelled`` is None, Coq has yet to collect terms, and to drop those atoms' powers 0.
-    """
-
-    text: str
-    poly: Poly
-    proof: str
-    cancelled: frozenset[Atom] | None = None
-
-
-@dataclass(frozen=True)
-class Known:
-    """``proof`` shows that the value's text has a sign of this kind."""
-
-    value: Value
-    kind: Kind
-    proof: str
-
-    def weakened(self, kind: Kind) -> "Known":
-        demand(self.kind.implies(kind))
-        if kind is self.kind:
-            return self
-        return Known(self.value, kind, call("weaken", kind, self.proof, "eq_refl"))
-
-
-def demand(condition: object, reason: str = UNMATCHED) -> None:
-    if not condition:
-        raise Uncovered(reason)
-
-
-def holds(kind: Kind, text: str) -> str:
-    return f"holds {kind} {text}"
+from prover.render.coq.refusals import demand
+from prover.render.coq.script import call
 
 
 class Forms(ABC):
@@ -110,8 +38,8 @@ class Forms(ABC):
         return cast(Self, self._everywhere)
 
     @abstractmethod
-    def sign(self, atom: Atom) -> tuple[int, str] | None:
-        """1, -1 or 0, with a proof that the quantity is not negative, not positive, or 0."""
+    def sign(self, atom: Atom) -> AtomSign | None:
+        """None if the quantity may have either sign."""
 
     @abstractmethod
     def nonzero(self, atom: Atom) -> str | None:
@@ -170,7 +98,7 @@ class Forms(ABC):
         proof = call("none", self.atoms.table)
         for atom in sorted(atoms, key=self.atoms.key):
             if not isinstance(atom, Prime):
-                demand(nonzero := self.nonzero(atom))
+                nonzero = sure(self.nonzero(atom))
                 proof = call("also", self.atoms.table, self.atoms.key(atom), nonzero, proof)
         return proof
 
@@ -213,16 +141,15 @@ class Forms(ABC):
         if isinstance(atom, Prime):
             return self.number(atom.number)
         if atom not in self._quantities:
-            text, (sign, proof) = self.atoms.text(atom), self.sign(atom) or (None, "")
+            text, sign = self.atoms.text(atom), self.sign(atom)
             size = self.atom_power(atom, Fraction(1), sign is None)
             if sign is None:
                 value = self.equal(text, call("itself", text), size)
-            elif sign > 0:
-                value = self.equal(text, call("itself_weak", proof), size)
-            elif sign < 0:
-                value = self.equal(text, call("itself_opposite", proof), self.opposite(size))
+            elif sign.direction:
+                law = call("itself_weak" if sign.direction > 0 else "itself_opposite", sign.proof)
+                value = self.equal(text, law, self.directed(size, sign.direction))
             else:
-                value = self.equal(text, call("is_null", proof), self.number(0))
+                value = self.equal(text, call("is_null", sign.proof), self.number(0))
             self._quantities[atom] = self.settled(replace(value, cancelled=frozenset()))
         return self._quantities[atom]
 
@@ -251,6 +178,10 @@ class Forms(ABC):
     def opposite(self, value: Value) -> Value:
         proof = call("is_opposite", value.proof)
         return Value(f"(- {value.text})", -value.poly, proof, value.cancelled or frozenset())
+
+    def directed(self, value: Value, direction: int) -> Value:
+        """The value, or for a negative direction its opposite."""
+        return value if direction > 0 else self.opposite(value)
 
     def times(self, first: Value, second: Value) -> Value:
         """Multiplied out."""
@@ -313,9 +244,3 @@ def _joined(lemma: str, first: Value, op: str, second: Value, poly: Poly) -> Val
     cancelled = frozenset().union(first.cancelled or (), second.cancelled or ())
     proof = call(lemma, first.proof, second.proof)
     return Value(f"({first.text} {op} {second.text})", poly, proof, cancelled)
-
-
-def sure(known: Known | None) -> Known:
-    if known is None:
-        raise Uncovered(UNMATCHED)
-    return known

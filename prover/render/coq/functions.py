@@ -13,8 +13,10 @@ from prover.kernel.meaning import sign_part
 from prover.kernel.statement import Statement
 from prover.kernel.terms import Reduction
 from prover.render.coq.atoms import Factor, boolean, factor_text, factors, rational
-from prover.render.coq.forms import Forms, Kind, Known, Value, demand, sure
+from prover.render.coq.facts import Kind, Known, Value, sure
+from prover.render.coq.forms import Forms
 from prover.render.coq.notation import AGGREGATES, FUNCTIONS
+from prover.render.coq.refusals import demand
 from prover.render.coq.script import at_each, call, of_entry
 
 _UNITY = Fraction(1)
@@ -79,7 +81,7 @@ class Functions(Forms):
         turn = coefficient / abs(coefficient)
         is_small = term(turn, [*monomial.items(), *numbers]) == single.poly
         demand(is_small, "it has a number that is too large to factor")
-        own += [(atom, power, False) for atom, power in numbers]
+        own += [Factor(atom, power, False) for atom, power in numbers]
         unit = call("unit_term", negative, self.atoms.monomial_data(own))
         claim = f"is {self.atoms.table} {single.text} {unit}"
         return negative, own, self.fact(claim, call("settle", single.proof, self.apart(()), "_"))
@@ -238,6 +240,6 @@ class Functions(Forms):
     def split(self, single: Poly, atom: Atom) -> tuple[Value, Value]:
         """The atom's factor in one term, and the rest of the term."""
         monomial, coefficient = single.single()
-        (own,) = (factor for factor in factors(monomial) if factor[0] == atom)
+        (own,) = (factor for factor in factors(monomial) if factor.atom == atom)
         others = [factor for factor in factors(monomial) if factor != own]
         return self.atom_power(*own), self.term_of(coefficient, others)

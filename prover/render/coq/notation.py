@@ -8,7 +8,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from typing import assert_never
 
 from prover.kernel.context import Context
@@ -36,48 +35,17 @@ from prover.kernel.terms import (
     Var,
 )
 from prover.language import build, vocabulary
-from prover.language.printing import show
-from prover.render.coq.script import Uncovered, defined_by, library
+from prover.render.coq.refusals import Uncovered, quoted
 
 _SUM, _PRODUCT, _POWER, _CALL, ATOM = range(5)
 # Coq's ^ takes a number in unary.
 LARGEST_WHOLE_POWER = 100
 # Coq multiplies whole numbers bit by bit.
 _LARGEST_BITS = 4000
-_LONGEST_QUOTE = 60
 AGGREGATES = {"sum": "sum", "prod": "product", "max": "maximum", "min": "minimum"}
 MARKS = {"<=": "if_le", "<": "if_lt", "==": "if_eq", "!=": "if_ne"}
 FUNCTIONS = {"abs": "Rabs", "greatest": "Rmax", "least": "Rmin", "log": "ln", "exp": "exp", **MARKS}
 _RELATIONS = {"==": "=", "!=": "<>"}
-_KEYWORDS = """All Axiom CoFixpoint Definition Eval Fixpoint Hypothesis IF Parameter Prop SProp Set
-    Theorem Type Variable as at by cofix else end exists exists2 fix for forall fun if in is
-    lazymatch let ltac match mod multimatch of return then using where with""".split()
-# All else that a theorem takes from the standard library.
-_STANDARD = "INR R True length list nat nth pred sqrt".split()
-
-
-@cache
-def reserved_words() -> frozenset[str]:
-    ours = [name for command in library("words") for name in defined_by(command)]
-    return frozenset([*_KEYWORDS, *_STANDARD, *FUNCTIONS.values(), *ours])
-
-
-def identifier(name: str) -> str:
-    return re.sub(r"^[^A-Za-z]|[^A-Za-z0-9_]", "v", name) or "v"
-
-
-def coq_names(statement: Statement) -> dict[str, str]:
-    """Each name stays if it can, and otherwise gains a prime, which no user's name keeps."""
-    names: dict[str, str] = {}
-    own = [*statement.sequences, *statement.scalars, *statement.functions]
-    for name in [*own, statement.length, statement.index]:
-        word = identifier(name)
-        if word != name or word in reserved_words():
-            word += "'"
-        while word in names.values():
-            word += "'"
-        names[name] = word
-    return names
 
 
 def digits(value: Fraction, bar: str = "/") -> str:
@@ -95,11 +63,6 @@ def number(value: Fraction, bar: str = "/") -> str:
 def is_odd(exponent: Fraction) -> bool:
     """Whether the power keeps the sign of its base."""
     return bool(exponent.numerator % 2 and exponent.denominator % 2)
-
-
-def quoted(term: Term) -> str:
-    text = show(term)
-    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
 
 
 def sealed(term: Term) -> Term:

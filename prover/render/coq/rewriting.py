@@ -12,8 +12,9 @@ from prover.kernel.algebra import ONE, Poly, term
 from prover.kernel.atoms import Applied, Atom, Bracket, Declared, Reduced, is_applied
 from prover.kernel.ratios import fixed
 from prover.render.coq.atoms import Atoms, boolean, factor_text, factors, rational
-from prover.render.coq.forms import Kind, Known, Value, demand, sure
+from prover.render.coq.facts import Kind, Known, Value, sure
 from prover.render.coq.functions import Functions
+from prover.render.coq.refusals import demand
 from prover.render.coq.script import call
 
 _NESTED_DIVISORS = 5
@@ -63,17 +64,20 @@ class Rewriting(Functions):
         return self._opened[atom]
 
     def _rebuilt(self, value: Value, change: Change) -> Value:
-        old, new = [], []
-        changes = {
-            a: x for a in dict.fromkeys(y.of or y for y in value.poly.atoms()) if (x := change(a))
-        }
+        """The value with each of its outermost atoms changed, and multiplied out again."""
+        atoms = dict.fromkeys(atom.of or atom for atom in value.poly.atoms())
+        changes = {atom: other for atom in atoms if (other := change(atom))}
         if not changes:
             return value
+        old, new = [], []
         for monomial, coefficient in value.poly.items():
-            kept = self.term_of(coefficient, [x for x in factors(monomial) if x[0] not in changes])
-            moving = [x for x in factors(monomial) if x[0] in changes]
+            staying = [x for x in factors(monomial) if x.atom not in changes]
+            moving = [x for x in factors(monomial) if x.atom in changes]
+            kept = self.term_of(coefficient, staying)
             old.append(reduce(self.times, (self.atom_power(*x) for x in moving), kept))
-            new.append(reduce(self.times, (self._factor(changes[x[0]], *x) for x in moving), kept))
+            new.append(
+                reduce(self.times, (self._factor(changes[x.atom], *x) for x in moving), kept)
+            )
         if (whole := self.plus(new)).poly == value.poly:
             return value
         demand(len(whole.poly) <= limits.EXPANDED_TERMS, "it multiplies out to too many terms")
@@ -85,13 +89,12 @@ class Rewriting(Functions):
         if power.denominator == 1 and 0 < power <= limits.EXPANDED_POWER:
             if signed == bool(power % 2):
                 return self._multiplied_out(quantity, int(power))
-            if not signed and (known := self.sign(atom)) and known[0]:
-                base = quantity if known[0] > 0 else self.opposite(quantity)
-                law = call("unsigned" if known[0] > 0 else "unsigned_opposite", exponent, known[1])
-                return self.equal(text, law, self._multiplied_out(base, int(power)))
+            if not signed and (sign := self.sign(atom)) and sign.direction:
+                lemma = "unsigned" if sign.direction > 0 else "unsigned_opposite"
+                whole = self._multiplied_out(self.directed(quantity, sign.direction), int(power))
+                return self.equal(text, call(lemma, exponent, sign.proof), whole)
         if power <= 0:
-            demand(nonzero := self.nonzero(atom))
-            self.learn_nonzero(Known(quantity, Kind.Apart, str(nonzero)))
+            self.learn_nonzero(Known(quantity, Kind.Apart, sure(self.nonzero(atom))))
         if not power:
             return self.atom_power(atom, power, signed)
         return self.raised(quantity, power, signed=signed)

@@ -1,17 +1,14 @@
 """Terms read as normal forms, under all that is assumed at one place in a proof."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from typing import Self, assert_never
+from typing import assert_never
 
-from prover.errors import TooLargeError
 from prover.kernel.algebra import LENGTH
-from prover.kernel.atoms import Atom, Opaque, Position, Symbol
+from prover.kernel.atoms import Atom, Before, Opaque, Position, Symbol
 from prover.kernel.context import Context
 from prover.kernel.partial_sums import BEFORE
-from prover.kernel.statement import Relation
 from prover.kernel.terms import (
     FIRST,
     PREVIOUS,
@@ -34,149 +31,36 @@ from prover.kernel.terms import (
     shifted,
 )
 from prover.language import build
-from prover.render.coq.atoms import Atoms, Prefix, boolean
-from prover.render.coq.conditions import DOMAINS, Condition, split_logarithms
-from prover.render.coq.forms import Kind, Known, Value, holds
+from prover.render.coq.assumptions import Assumptions
+from prover.render.coq.atoms import Atoms, boolean
+from prover.render.coq.conditions import DOMAINS, split_logarithms
+from prover.render.coq.facts import Kind, Value
 from prover.render.coq.notation import (
     AGGREGATES,
     ATOM,
     LARGEST_WHOLE_POWER,
     is_odd,
-    quoted,
     sealed,
     unfolded,
 )
+from prover.render.coq.refusals import Uncovered, quoted
 from prover.render.coq.rewriting import whole_power
-from prover.render.coq.script import Uncovered, at_each, call, of_entry
-from prover.render.coq.signs import Signs
+from prover.render.coq.script import at_each, call, of_entry
 
 # A smaller term is worked out anew in each place, as a lemma would cost Coq more.
 _WORTH_A_LEMMA = 6
-_WORDS = {Kind.Strict: "positive", Kind.Weak: "at least 0", Kind.Apart: "other than 0"}
 
 
-@dataclass(frozen=True)
-class Given:
-    """``proof`` shows the sign of the relation's larger side less its smaller, at the entry."""
-
-    relation: Relation
-    proof: str
-
-
-class Scope(Signs):
-    """``context`` is the kernel's for the same place. It tells which names are defined.
-
-    ``premises`` names the proof of each name's domain, and of what else the theorem says of it.
-    ``spare`` are hypotheses that serve only to show that a term is defined.
-    """
+class Scope(Assumptions):
+    """All that a rule works with. To the assumptions it adds the reading of terms."""
 
     def __init__(self, atoms: Atoms, context: Context) -> None:
-        super().__init__(atoms)
-        self.context, self.notation = context, atoms.notation
-        self.premises: dict[tuple[str, str], str] = {}
-        self.givens: list[Given] = []
-        self.spare: list[Given] = []
-        self.conditions: dict[Condition, str] = {}
-        self._met: dict[tuple[Term, Kind], str] = {}
+        super().__init__(atoms, context)
         self._values: dict[Term, Value] = {}
 
     def forget(self) -> None:
         super().forget()
         self._values.clear()
-
-    # What is assumed
-
-    def gap(self, relation: Relation) -> Value:
-        small, big = map(self.value, relation.sides)
-        return self.minus(big, small)
-
-    def claim(self, relation: Relation) -> str:
-        """The relation as it is stated in a ``Given``."""
-        small, big = (self.notation(side, ATOM) for side in relation.sides)
-        return holds(Kind.of_gap(relation), f"({big} - {small})")
-
-    def read(self, given: Given) -> Known:
-        return Known(self.gap(given.relation), Kind.of_gap(given.relation), given.proof)
-
-    def study(self) -> None:
-        """A sign learned late simplifies what was read early, so read until nothing is new."""
-        for name in (name for role, name in self.premises if role == "domain"):
-            self.value(self.context.statement.term_of(name))
-        lessons = -1
-        while lessons < self.lessons:
-            lessons = self.lessons
-            self.forget()
-            for given in self.givens:
-                with suppress(Uncovered, TooLargeError):
-                    self._learn_from(given)
-            if lessons == self.lessons:
-                self._learn_conditions()
-
-    def _learn_from(self, given: Given) -> None:
-        """The gap has a sign, and so has the larger side if the smaller is not negative."""
-        gap, (small, big) = self.read(given), map(self.value, given.relation.sides)
-        orders = [(small, big, gap)] if gap.kind is not Kind.Apart else []
-        if gap.kind is Kind.Null:
-            orders.append((big, small, self.turned(gap)))
-        else:
-            self.learn(gap)
-        for lower, upper, room in orders:
-            if (known := self.best(lower)) and not self.plainly(upper, known.kind.plus(room.kind)):
-                self.learn(self.moved(upper, self.sum_of([room, known])))
-
-    def _learn_conditions(self, *, signs: bool = True) -> None:
-        """Takes in each condition whose guards are known not to be 0."""
-        conditions, self.conditions = self.conditions, {}
-        for condition, proof in conditions.items():
-            try:
-                guards = [self.require(guard, Kind.Apart).proof for guard in condition.guards]
-                value = self.value(condition.term)
-            except (Uncovered, TooLargeError):
-                self.conditions[condition] = proof
-                continue
-            if self.signed(value, condition.kind):
-                continue
-            implied = self._implied(value, condition.kind)
-            proof_here = implied.proof if implied else call(proof, *guards)
-            known = Known(
-                value, condition.kind, self.fact(holds(condition.kind, value.text), proof_here)
-            )
-            self._met[condition.term, condition.kind] = known.proof
-            if signs:
-                # It is read again once more is known, when its atoms may be others.
-                self.conditions[condition] = proof
-                self.learn(known)
-            elif condition.kind.implies(Kind.Apart):
-                self.learn_nonzero(known)
-
-    def _implied(self, value: Value, kind: Kind) -> Known | None:
-        """A condition that follows from one hypothesis need not be a premise of the theorem."""
-        wanted = Kind.Weak if kind is Kind.Weak else Kind.Strict
-        for given in [*self.givens, *self.spare]:
-            with suppress(Uncovered, TooLargeError):
-                if known := self.restated(value, wanted, self.read(given)):
-                    return known.weakened(kind)
-        return None
-
-    def where_apart(self, value: Value, *, varies: bool) -> tuple[Self, str]:
-        inner, name = super().where_apart(value, varies=varies)
-        inner.conditions = {x: proof for x, proof in self.conditions.items() if x.guards}
-        # A sign that holds only here would give normal forms that hold only here.
-        inner._learn_conditions(signs=False)
-        return inner, name
-
-    def require(self, term: Term, kind: Kind) -> Known:
-        """That the term has this kind of sign. Raises unless that is evident or assumed."""
-        value = self.value(term)
-        if known := self.signed(value, kind):
-            return known
-        for met in (x for x in Kind if x.implies(kind) and (term, x) in self._met):
-            return Known(value, met, self._met[term, met]).weakened(kind)
-        if kind is not Kind.Apart and (known := self.evident(value, kind)):
-            return known
-        raise Uncovered(f"it can't show that {quoted(term)} is {_WORDS[kind]}")
-
-    # Terms
 
     def value(self, term: Term) -> Value:
         if term not in self._values:
@@ -359,7 +243,7 @@ class Scope(Signs):
             whole = self.product([entry, self.value(PREVIOUS)])
             whole = self.equal("", call("sum_constant i", entry.text), whole)
         else:
-            whole = self.quantity(Prefix(term, body.poly))
+            whole = self.quantity(Before(term, body.poly, signed=True))
         each = call("earlier Hi", at_each(self.same(body, entry)))
         law = call(f"{AGGREGATES[term.kind]}_same", of_entry(body.text), of_entry(entry.text), each)
         return self.equal("", law, whole)

@@ -1,24 +1,15 @@
-"""The text of a Coq proof as it grows, and the part of it that is needed in the end."""
+"""Coq's syntax for terms and comments, and the text of a proof as it grows."""
 
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import cache, reduce
-from importlib.resources import files
+from collections.abc import Iterable
+from functools import reduce
+
+from prover.render.coq.refusals import Uncovered
 
 WIDTH = 100
-# Each of the library's files rests on those before it. The first has the words of the theorems.
-LIBRARY = ("words", "signs", "forms", "sums", "means", "constants", "calculus")
 _LONGEST_SCRIPT = 30_000_000
-_WORD = re.compile(r"[A-Za-z_][\w']*")
-_COMMENT = re.compile(r"(?s)\(\*.*?\*\)")
-_DEFINED = re.compile(r"(?:Lemma|Definition|Fixpoint|Inductive|Ltac|Hypothesis) ([\w']+)")
-_CONSTRUCTOR = re.compile(r"(?::=|\|)\s*(\w+)")
-
-
-class Uncovered(Exception):
-    """The export has no way to state or to prove this. The message completes a sentence."""
 
 
 def wrapped(text: str, indent: str = "", further: str = "  ") -> str:
@@ -43,6 +34,11 @@ def call(function: str, *arguments: object) -> str:
     return f"({' '.join([function, *map(str, arguments)])})"
 
 
+def head_of(application: str) -> str:
+    """The function that ``call`` was given."""
+    return application.removeprefix("(").split()[0]
+
+
 def folded(function: str, arguments: Iterable[str]) -> str:
     """The binary function over all the arguments, from the left."""
     return reduce(lambda first, second: call(function, first, second), arguments)
@@ -56,33 +52,6 @@ def of_entry(body: str) -> str:
 def at_each(proof: str) -> str:
     """A proof for every entry, from one for the entry in hand."""
     return f"(fun i (Hi : (i < n)%nat) => {proof})"
-
-
-@cache
-def library(name: str) -> list[str]:
-    """The definitions and lemmas in one of its files."""
-    source = files(__package__).joinpath("library", f"{name}.v").read_text(encoding="ascii")
-    return source.strip().split("\n\n")
-
-
-def defined_by(command: str) -> list[str]:
-    code = _COMMENT.sub("", command).strip()
-    constructors = _CONSTRUCTOR.findall(code) if code.startswith("Inductive") else []
-    return _DEFINED.findall(code)[:1] + constructors
-
-
-def words_in(text: str) -> set[str]:
-    return set(_WORD.findall(_COMMENT.sub("", text)))
-
-
-def needed(commands: Sequence[str], words: set[str]) -> list[str]:
-    """The commands that define these words, and those on which they rest. It adds their words."""
-    kept = []
-    for command in reversed(commands):
-        if not words.isdisjoint(defined_by(command)):
-            words |= words_in(command)
-            kept.append(command)
-    return kept[::-1]
 
 
 class Script:

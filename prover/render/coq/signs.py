@@ -9,13 +9,14 @@ from typing import Self
 
 from prover.errors import TooLargeError
 from prover.kernel.algebra import LENGTH, ONE, Monomial, Poly, alone, term, total
-from prover.kernel.atoms import Applied, Atom, Bracket, Position, Prime, Reduced, is_applied
-from prover.render.coq.atoms import Atoms, Prefix, factors
+from prover.kernel.atoms import Applied, Atom, Before, Bracket, Position, Prime, Reduced, is_applied
+from prover.render.coq.atoms import Atoms, factors
 from prover.render.coq.constants import positive_constant
-from prover.render.coq.forms import Kind, Known, Value, demand, holds, sure
+from prover.render.coq.facts import AtomSign, Kind, Known, Value, holds, sure, weakened
 from prover.render.coq.notation import AGGREGATES, MARKS
+from prover.render.coq.refusals import Uncovered, demand
 from prover.render.coq.rewriting import Rewriting
-from prover.render.coq.script import Uncovered, at_each, call, of_entry
+from prover.render.coq.script import at_each, call, of_entry
 
 # Each count, with a proof that it is not 0.
 _COUNTS: dict[Atom, str] = {LENGTH: "Hn", Position(): "(Nat.lt_0_succ i)"}
@@ -24,7 +25,7 @@ _COUNTS: dict[Atom, str] = {LENGTH: "Hn", Position(): "(Nat.lt_0_succ i)"}
 class Signs(Rewriting):
     def __init__(self, atoms: Atoms) -> None:
         super().__init__(atoms)
-        self._signs: dict[Atom, tuple[int, str]] = {}
+        self._signs: dict[Atom, AtomSign] = {}
         self._nonzeros: dict[Atom, str] = {}
         self._no_sign: set[Atom] = set()
         self._maybe_zero: set[Atom] = set()
@@ -43,7 +44,7 @@ class Signs(Rewriting):
 
     # Atoms
 
-    def sign(self, atom: Atom) -> tuple[int, str] | None:
+    def sign(self, atom: Atom) -> AtomSign | None:
         if atom not in self._signs and atom not in self._no_sign:
             self._no_sign.add(atom)
             if proof := self._by_shape(atom, Kind.Weak):
@@ -58,7 +59,7 @@ class Signs(Rewriting):
         if atom not in self._nonzeros and atom not in self._maybe_zero:
             self._maybe_zero.add(atom)
             if proof := self._by_shape(atom, Kind.Strict) or self._somewhere(atom):
-                self._note_nonzero(atom, call("weaken Apart", proof, "eq_refl"))
+                self._note_nonzero(atom, weakened(proof, Kind.Apart))
             elif is_applied(atom, "log"):
                 operand = self.plainly(self.quantity(next(iter(atom.body))), Kind.Apart)
                 if operand and (excess := self.signed(self._excess(atom), Kind.Apart)):
@@ -70,7 +71,7 @@ class Signs(Rewriting):
     def _note_sign(self, atom: Atom, sign: int, proof: str) -> None:
         text = self.atoms.text(atom)
         claim = holds(Kind.Weak if sign else Kind.Null, f"(- {text})" if sign < 0 else text)
-        self._signs[atom] = sign, self.fact(claim, proof)
+        self._signs[atom] = AtomSign(sign, self.fact(claim, proof))
 
     def _note_nonzero(self, atom: Atom, proof: str) -> None:
         self._nonzeros[atom] = self.fact(holds(Kind.Apart, self.atoms.text(atom)), proof)
@@ -78,15 +79,15 @@ class Signs(Rewriting):
     def _by_shape(self, atom: Atom, kind: Kind) -> str | None:
         """A proof that it is not negative, or that it is positive, from what is inside it."""
         if atom in _COUNTS:
-            return call("weaken", kind, call("length_strict", _COUNTS[atom]), "eq_refl")
-        if isinstance(atom, Reduced | Prefix):
+            return weakened(call("length_strict", _COUNTS[atom]), kind)
+        if isinstance(atom, Reduced | Before):
             return self._of_aggregate(atom, kind)
         if is_applied(atom, "log") or not isinstance(atom, Bracket | Applied):
             return None
         parts = list(map(self.written, atom.parts))
         texts = [part.text for part in parts]
         if is_applied(atom, "exp"):
-            return call("weaken", kind, call("exp_strict", *texts), "eq_refl")
+            return weakened(call("exp_strict", *texts), kind)
         if is_applied(atom, *MARKS):
             mark = call(f"{MARKS[atom.function]}_mark", *texts)
             return call("mark_weak", mark) if kind is Kind.Weak else None
@@ -100,16 +101,16 @@ class Signs(Rewriting):
             return None
         return call("least_holds", *proofs) if is_applied(atom, "least") else proofs[0]
 
-    def _of_aggregate(self, atom: Reduced | Prefix, kind: Kind) -> str | None:
-        scope, is_prefix = self.everywhere, isinstance(atom, Prefix)
-        entry = scope.written(atom.entry if isinstance(atom, Prefix) else atom.parts[0])
+    def _of_aggregate(self, atom: Reduced | Before, kind: Kind) -> str | None:
+        scope, is_partial = self.everywhere, isinstance(atom, Before)
+        entry = scope.written(atom.entry if isinstance(atom, Before) else atom.parts[0])
         if not (known := scope.signed(entry, kind)):
             return None
         entries, each = of_entry(entry.text), at_each(known.proof)
-        each = call("earlier Hi", each) if is_prefix else each
+        each = call("earlier Hi", each) if is_partial else each
         if atom.kind == "prod":
             return call("product_holds", kind, entries, "eq_refl", each)
-        if is_prefix:
+        if is_partial:
             return call("sum_weak", entries, each) if kind is Kind.Weak else None
         return call(f"{AGGREGATES[atom.kind]}_holds", kind, entries, "Hn eq_refl", each)
 
@@ -145,10 +146,9 @@ class Signs(Rewriting):
         """The magnitude of the logarithm's operand, less 1."""
         (operand,) = log.body
         size = self.size(self.quantity(operand))
-        if isinstance(operand, Bracket) and (known := self.sign(operand)) and known[0]:
-            inside = self.inside(operand)
-            law = call("size_weak" if known[0] > 0 else "size_opposite", known[1])
-            size = self.equal(size.text, law, inside if known[0] > 0 else self.opposite(inside))
+        if isinstance(operand, Bracket) and (sign := self.sign(operand)) and sign.direction:
+            law = call("size_weak" if sign.direction > 0 else "size_opposite", sign.proof)
+            size = self.equal(size.text, law, self.directed(self.inside(operand), sign.direction))
         return self.minus(size, self.number(1))
 
     def _sign_of_log(self, log: Atom) -> None:
@@ -165,7 +165,7 @@ class Signs(Rewriting):
                 known = Known(room, Kind.Weak, call("length_whole", proof))
                 self._note_sign(atom, -1, self.moved(self.opposite(self.inside(atom)), known).proof)
         for sign in (1, -1) if atom.constant else ():
-            value = self.inside(atom) if sign > 0 else self.opposite(self.inside(atom))
+            value = self.directed(self.inside(atom), sign)
             if positive := positive_constant(self, value):
                 self._note_sign(atom, sign, positive.weakened(Kind.Weak).proof)
                 proof = positive.weakened(Kind.Apart).proof
@@ -253,9 +253,9 @@ class Signs(Rewriting):
         """Notes the sign that an atom has by declaration, before anything that has it is read."""
         if atom not in self._signs:
             known = f"({proof} : {holds(kind, self.atoms.text(atom))})"
-            self._note_sign(atom, 1, call("weaken Weak", known, "eq_refl"))
+            self._note_sign(atom, 1, weakened(known, Kind.Weak))
             if kind is Kind.Strict:
-                self._note_nonzero(atom, call("weaken Apart", known, "eq_refl"))
+                self._note_nonzero(atom, weakened(known, Kind.Apart))
 
     def learn(self, known: Known) -> None:
         """Notes what the fact says of the factors of its value."""
@@ -274,7 +274,7 @@ class Signs(Rewriting):
         sign = 1 if coefficient > 0 else -1
         own, rest = self.split(known.value.poly.scaled(Fraction(sign)), signed[0])
         if positive := self.plainly(rest, Kind.Strict):
-            whole = self.moved(self.times(own if sign > 0 else self.opposite(own), rest), known)
+            whole = self.moved(self.times(self.directed(own, sign), rest), known)
             proof = call("cancel", whole.proof, positive.proof)
             law = "sign_from" if sign > 0 else "sign_from_opposite"
             self._note_sign(signed[0], sign, call(law, proof))
@@ -298,8 +298,8 @@ class Signs(Rewriting):
             if atom.kind == "prod":
                 proof = call("product_everywhere", of_entry(entry.text), "Hi", apart)
                 self.learn_nonzero(Known(entry, Kind.Apart, proof))
-            elif entry.poly.unsigned and (sign := self.sign(atom)) and sign[0] > 0:
-                positive = call("sharpen", sign[1], apart)
+            elif entry.poly.unsigned and (sign := self.sign(atom)) and sign.direction > 0:
+                positive = call("sharpen", sign.proof, apart)
                 proof = call("minimum_everywhere", of_entry(entry.text), "Hi", positive)
                 self.learn_nonzero(Known(entry, Kind.Apart, proof))
         with suppress(TooLargeError, Uncovered):

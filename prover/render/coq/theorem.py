@@ -9,7 +9,8 @@ from prover.kernel.statement import Relation
 from prover.kernel.terms import Mul
 from prover.language.printing import show, show_claim, show_relation
 from prover.render.coq.conditions import DOMAINS, Condition, conditions_of
-from prover.render.coq.notation import Notation, coq_names
+from prover.render.coq.names import coq_names
+from prover.render.coq.notation import Notation
 from prover.render.coq.script import WIDTH, call, comment, wrapped
 
 NAME = "inequality"

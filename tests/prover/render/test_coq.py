@@ -18,9 +18,10 @@ from generators import CASES, AnalyticStatements, Statements, case, notation_cas
 from prover import InputError, check, prove
 from prover.kernel.certificate import Undecided
 from prover.render.coq import to_coq
+from prover.render.coq.dependencies import LIBRARY, library
 from prover.render.coq.export import OPENING, PROOF
 from prover.render.coq.replay import RULES
-from prover.render.coq.script import LIBRARY, comment, library
+from prover.render.coq.script import comment
 
 PRINT = "Print Assumptions inequality."
 REAL_NUMBER_AXIOMS = {

@@ -7,11 +7,13 @@ from fractions import Fraction
 from prover.kernel.atoms import Atom
 from prover.kernel.ratios import fixed
 from prover.kernel.steps import Step
+from prover.render.coq.assumptions import Given
 from prover.render.coq.atoms import boolean, rational
-from prover.render.coq.forms import UNMATCHED, Kind, Known, Value, demand, sure
+from prover.render.coq.facts import Kind, Known, Value, sure, weakened
+from prover.render.coq.refusals import UNMATCHED, Uncovered, demand
 from prover.render.coq.rules.common import claimed, exponents
-from prover.render.coq.scope import Given, Scope
-from prover.render.coq.script import Uncovered, call
+from prover.render.coq.scope import Scope
+from prover.render.coq.script import call
 
 
 def linear(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
@@ -87,7 +89,7 @@ def _logarithms(scope: Scope, given: Given) -> Known | None:
             return None
         proof = call("equal_logs", given.proof)
     elif low := scope.signed(lower, Kind.Strict):
-        gap = call("weaken Weak", given.proof, "eq_refl")
+        gap = weakened(given.proof, Kind.Weak)
         high = Known(upper, Kind.Strict, call("above", low.proof, gap))
         proof = call("to_logs", low.proof, high.proof, given.proof)
     else:

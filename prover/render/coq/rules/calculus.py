@@ -6,21 +6,16 @@ from fractions import Fraction
 from prover.kernel.steps import Step
 from prover.kernel.terms import Add, Apply, Inv, Mul, Neg, Pow, Term, Var, substituted, with_args
 from prover.language import build
+from prover.render.coq.assumptions import Given
 from prover.render.coq.atoms import boolean
 from prover.render.coq.conditions import DOMAINS
-from prover.render.coq.forms import Kind, Known, Value, demand, sure
-from prover.render.coq.notation import (
-    ATOM,
-    LARGEST_WHOLE_POWER,
-    is_odd,
-    number,
-    quoted,
-    sealed,
-    unfolded,
-)
+from prover.render.coq.dependencies import words_in
+from prover.render.coq.facts import Kind, Known, Value, sure
+from prover.render.coq.notation import ATOM, LARGEST_WHOLE_POWER, is_odd, number, sealed, unfolded
+from prover.render.coq.refusals import UNMATCHED, Uncovered, demand, quoted
 from prover.render.coq.rules.common import claimed, difference
-from prover.render.coq.scope import Given, Scope
-from prover.render.coq.script import Uncovered, call, words_in
+from prover.render.coq.scope import Scope
+from prover.render.coq.script import call
 
 
 def derivative(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
@@ -92,7 +87,7 @@ class _Line:
                     return sure(scope.restated(whole, kind, known))
             if found := self.follows(whole, kind):
                 return found
-        return sure(None)
+        raise Uncovered(UNMATCHED)
 
     def on_the_way(self, proof: str) -> str:
         """The proof for each point of the way, where the assumptions on the variable still hold."""

@@ -1,18 +1,21 @@
 """What all rules share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 
+from prover.kernel.statement import Relation
 from prover.kernel.steps import Step
 from prover.kernel.terms import Term
 from prover.language import build
-from prover.render.coq.forms import UNMATCHED, Kind, Known, sure
+from prover.render.coq.assumptions import Given
+from prover.render.coq.facts import Kind, Known, sure
 from prover.render.coq.notation import sealed
-from prover.render.coq.scope import Given, Scope
-from prover.render.coq.script import Uncovered
+from prover.render.coq.scope import Scope
 
 # It returns what the step claims of its larger side less its smaller, or raises Uncovered.
 Rule = Callable[[Scope, Step, Sequence[Given]], Known]
+# A rule with subproofs is first given the replay of steps from labelled facts.
+Replay = Callable[[Scope, Sequence[Step], Mapping[str, Given]], list[Given]]
 
 
 def claimed(scope: Scope, step: Step, *candidates: Known) -> Known:
@@ -33,7 +36,14 @@ def difference(first: Term, second: Term) -> Term:
 
 
 def exponents(scope: Scope, weights: Iterable[Term]) -> list[Fraction]:
-    values = list(map(scope.notation.rational, weights))
-    if None in values:
-        raise Uncovered(UNMATCHED)
-    return [x for x in values if x is not None]
+    """The weights as rational numbers."""
+    return [sure(scope.notation.rational(weight)) for weight in weights]
+
+
+def concluded(scope: Scope, steps: Sequence[Given], goal: Relation) -> str:
+    """A proof of the goal, from the step that says the same."""
+    wanted = scope.context.fact(goal)
+    step = next(x for x in reversed(steps) if scope.context.fact(x.relation) == wanted)
+    if step.relation == goal:
+        return step.proof
+    return sure(scope.restated(scope.gap(goal), Kind.of_gap(goal), scope.read(step))).proof

@@ -25,12 +25,14 @@ from prover.kernel.terms import (
     at_index,
 )
 from prover.language import build
-from prover.render.coq.forms import Kind, Known, Value, demand, sure
-from prover.render.coq.notation import AGGREGATES, ATOM, MARKS, quoted, sealed, unfolded
+from prover.render.coq.assumptions import Given
+from prover.render.coq.facts import Kind, Known, Value, sure
+from prover.render.coq.notation import AGGREGATES, ATOM, MARKS, sealed, unfolded
+from prover.render.coq.refusals import Uncovered, demand, quoted
 from prover.render.coq.rules.common import claimed, difference, weak
 from prover.render.coq.rules.means import minkowski
-from prover.render.coq.scope import Given, Scope, at_first
-from prover.render.coq.script import Uncovered, at_each, call, folded, of_entry
+from prover.render.coq.scope import Scope, at_first
+from prover.render.coq.script import at_each, call, folded, of_entry
 
 
 def absolute(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:

@@ -11,12 +11,14 @@ from prover.kernel.rules.means import cauchy_schwarz_claim
 from prover.kernel.steps import Step
 from prover.kernel.terms import Add, Apply, Call, Index, Inv, Mul, Neg, Reduce, Term, Var, replaced
 from prover.language import build
+from prover.render.coq.assumptions import Given
 from prover.render.coq.atoms import rational
 from prover.render.coq.conditions import DOMAINS
-from prover.render.coq.forms import Kind, Known, demand, sure
+from prover.render.coq.facts import Kind, Known, sure
 from prover.render.coq.notation import AGGREGATES, ATOM, Notation, sealed
+from prover.render.coq.refusals import demand
 from prover.render.coq.rules.common import claimed, exponents, weak
-from prover.render.coq.scope import Given, Scope
+from prover.render.coq.scope import Scope
 from prover.render.coq.script import at_each, call, folded, of_entry
 
 
