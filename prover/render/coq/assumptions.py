@@ -11,24 +11,28 @@ from prover.kernel.statement import Relation
 from prover.kernel.terms import Term
 from prover.render.coq.atoms import Atoms
 from prover.render.coq.conditions import Condition
+from prover.render.coq.deduction import Deduction
 from prover.render.coq.facts import Kind, Known, Value, holds
 from prover.render.coq.notation import ATOM
-from prover.render.coq.refusals import Uncovered, quoted
+from prover.render.coq.places import HAS_NEXT
+from prover.render.coq.refusals import Uncovered, demand, quoted
 from prover.render.coq.script import call
-from prover.render.coq.signs import Signs
 
 _WORDS = {Kind.Strict: "positive", Kind.Weak: "at least 0", Kind.Apart: "other than 0"}
 
 
 @dataclass(frozen=True)
 class Given:
-    """``proof`` shows the sign of the relation's larger side less its smaller, at the entry."""
+    """``proof`` shows the sign of the relation's larger side less its smaller, at the entry.
+
+    If the relation has neighbours, they come next, and the proof needs a scope ``with_next``.
+    """
 
     relation: Relation
     proof: str
 
 
-class Assumptions(Signs):
+class Assumptions(Deduction):
     """``context`` is the kernel's for the same place. It tells which names are defined.
 
     ``premises`` names the proof of each name's domain, and of what else the theorem says of it.
@@ -42,6 +46,9 @@ class Assumptions(Signs):
         self.givens: list[Given] = []
         self.spare: list[Given] = []
         self.conditions: dict[Condition, str] = {}
+        # Reading a relation may ask what they imply, so only those that were read before count.
+        self._gaps: dict[Given, Known] = {}
+        self._in_hand: set[Condition] = set()
         self._met: dict[tuple[Term, Kind], str] = {}
 
     @abstractmethod
@@ -58,7 +65,12 @@ class Assumptions(Signs):
         return holds(Kind.of_gap(relation), f"({big} - {small})")
 
     def read(self, given: Given) -> Known:
+        demand(HAS_NEXT in self.binders or not given.relation.neighbours)
         return Known(self.gap(given.relation), Kind.of_gap(given.relation), given.proof)
+
+    def with_next(self) -> Self:
+        """A scope in which the entry in hand is not the last."""
+        return self.assuming("(1 + i < n)%nat", varies=True, name=HAS_NEXT)[0]
 
     def study(self) -> None:
         """A sign learned late simplifies what was read early, so read until nothing is new."""
@@ -71,7 +83,10 @@ class Assumptions(Signs):
             for given in self.givens:
                 with suppress(Uncovered, TooLargeError):
                     self._learn_from(given)
-            if lessons == self.lessons:
+            if lessons == self.lessons and self.conditions:
+                for given in [*self.givens, *self.spare]:
+                    with suppress(Uncovered, TooLargeError):
+                        self._gaps[given] = self.read(given)
                 self._learn_conditions()
 
     def _learn_from(self, given: Given) -> None:
@@ -82,41 +97,54 @@ class Assumptions(Signs):
             orders.append((big, small, self.turned(gap)))
         else:
             self.learn(gap)
+            if self.in_subproof and (divisor := self.divisor(gap.value)):
+                self.learn(self.product_of(gap, divisor))
         for lower, upper, room in orders:
             if (known := self.best(lower)) and not self.plainly(upper, known.kind.plus(room.kind)):
                 self.learn(self.moved(upper, self.sum_of([room, known])))
 
     def _learn_conditions(self, *, signs: bool = True) -> None:
-        """Takes in each condition whose guards are known not to be 0."""
-        conditions, self.conditions = self.conditions, {}
-        for condition, proof in conditions.items():
-            try:
-                guards = [self.require(guard, Kind.Apart).proof for guard in condition.guards]
-                value = self.value(condition.term)
-            except (Uncovered, TooLargeError):
-                self.conditions[condition] = proof
-                continue
-            if self.signed(value, condition.kind):
-                continue
-            implied = self._implied(value, condition.kind)
-            proof_here = implied.proof if implied else call(proof, *guards)
-            known = Known(
-                value, condition.kind, self.fact(holds(condition.kind, value.text), proof_here)
-            )
-            self._met[condition.term, condition.kind] = known.proof
-            if signs:
-                # It is read again once more is known, when its atoms may be others.
-                self.conditions[condition] = proof
-                self.learn(known)
-            elif condition.kind.implies(Kind.Apart):
-                self.learn_nonzero(known)
+        """Takes in each condition whose guards are known not to be 0.
+
+        Reading one may open a scope that looks at the conditions again, and skips those in hand.
+        """
+        in_hand = self.everywhere._in_hand
+        pending = {x: proof for x, proof in self.conditions.items() if x not in in_hand}
+        in_hand.update(pending)
+        try:
+            for condition, proof in pending.items():
+                if self._take_in(condition, proof, signs=signs):
+                    del self.conditions[condition]
+                in_hand.remove(condition)
+        finally:
+            in_hand.difference_update(pending)
+
+    def _take_in(self, condition: Condition, proof: str, *, signs: bool) -> bool:
+        """Learns from the condition. False if it must be read again once more is known."""
+        try:
+            guards = [self.require(guard, Kind.Apart).proof for guard in condition.guards]
+            value = self.value(condition.term)
+        except (Uncovered, TooLargeError):
+            return False
+        if self.signed(value, condition.kind):
+            return True
+        implied = self._implied(value, condition.kind)
+        proof = implied.proof if implied else call(proof, *guards)
+        known = Known(value, condition.kind, self.fact(holds(condition.kind, value.text), proof))
+        self._met[condition.term, condition.kind] = known.proof
+        if signs:
+            self.learn(known)
+        elif condition.kind.implies(Kind.Apart):
+            self.learn_nonzero(known)
+        # With new signs its atoms may be others.
+        return not signs
 
     def _implied(self, value: Value, kind: Kind) -> Known | None:
         """A condition that follows from one hypothesis need not be a premise of the theorem."""
         wanted = Kind.Weak if kind is Kind.Weak else Kind.Strict
-        for given in [*self.givens, *self.spare]:
+        for gap in self._gaps.values():
             with suppress(Uncovered, TooLargeError):
-                if known := self.restated(value, wanted, self.read(given)):
+                if known := self.restated(value, wanted, gap):
                     return known.weakened(kind)
         return None
 

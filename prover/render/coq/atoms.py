@@ -14,14 +14,23 @@ from prover.kernel.atoms import (
     Opaque,
     Position,
     Prime,
+    Raised,
     Reduced,
     Symbol,
     is_applied,
 )
 from prover.kernel.ratios import fixed
-from prover.kernel.terms import Entry, Index, Var
+from prover.kernel.terms import Entry, Index, Pow, Var
 from prover.render.coq.notation import AGGREGATES, ATOM, FUNCTIONS, Notation, number
 from prover.render.coq.script import Script, call, of_entry
+
+
+class RealPower(Raised):
+    """It varies only if its normal forms do, as Coq's text is made of those."""
+
+    def __init__(self, term: Pow, base: Poly, exponent: Poly) -> None:
+        super().__init__(term, base, exponent)
+        self.varies = base.varies or exponent.varies
 
 
 class Factor(NamedTuple):
@@ -109,6 +118,8 @@ class Atoms:
                 return call(FUNCTIONS[atom.function], *parts)
             case Declared():
                 return call(self.notation.names[atom.function], *parts)
+            case RealPower():
+                return call("real_power", self.written(atom.base), self.written(atom.exponent))
             case Before():
                 return call(AGGREGATES[atom.kind], "i", of_entry(self.written(atom.entry)))
         assert isinstance(atom, Opaque)

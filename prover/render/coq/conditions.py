@@ -7,6 +7,7 @@ from prover.kernel.definitions import meaning_of
 from prover.kernel.statement import Domain, Relation
 from prover.kernel.terms import (
     ALL,
+    FIRST,
     Apply,
     Call,
     Defined,
@@ -19,9 +20,11 @@ from prover.kernel.terms import (
 )
 from prover.language import build
 from prover.render.coq.facts import Kind
-from prover.render.coq.notation import Notation, unfolded
+from prover.render.coq.notation import Notation
+from prover.render.coq.spellings import unfolded
 
 DOMAINS: dict[Domain, Kind] = {"positive": Kind.Strict, "nonnegative": Kind.Weak, "real": Kind.Any}
+_NO_WEIGHT = Mul((FIRST,))
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,12 @@ class Condition:
 
     @property
     def relations(self) -> list[Relation]:
-        """Each implies the next."""
+        """That each guard is not 0, and last the sign that follows from those."""
         zero = build.number(0)
-        own = Relation(zero, "<" if self.kind is Kind.Strict else "<=", self.term)
-        own = Relation(self.term, "!=", zero) if self.kind is Kind.Apart else own
+        if self.kind is Kind.Apart:
+            own = Relation(self.term, "!=", zero)
+        else:
+            own = Relation(zero, "<" if self.kind is Kind.Strict else "<=", self.term)
         return [*(Relation(guard, "!=", zero) for guard in self.guards), own]
 
 
@@ -54,7 +59,8 @@ def conditions_of(relations: Iterable[Relation], notation: Notation) -> list[Con
 def split_logarithms(product: Mul) -> tuple[Term, list[Term]]:
     """The product of the other factors, and the logarithms that need no value where that is 0."""
     others = [x for x in product.factors if not is_logarithmic(x)]
-    return Mul(tuple(others) or (build.number(1),)), [x for x in product.factors if x not in others]
+    logarithms = [x for x in product.factors if is_logarithmic(x)]
+    return Mul(tuple(others)) if others else _NO_WEIGHT, logarithms
 
 
 def _conditions(
@@ -75,12 +81,13 @@ def _conditions(
         return
     weight, logarithms = split_logarithms(term) if isinstance(term, Mul) else (term, [])
     for part in term.args:
-        is_guarded = part in logarithms and weight != Mul((build.number(1),))
+        is_guarded = part in logarithms and weight != _NO_WEIGHT
         yield from _conditions(part, notation, (*guards, weight) if is_guarded else guards)
     yield from (replace(x, guards=guards) for x in _own(term, notation))
 
 
 def _own(term: Term, notation: Notation) -> Iterator[Condition]:
+    """What its outermost operation asks of the operands."""
     match term:
         case Inv(operand):
             yield Condition(operand, Kind.Apart)

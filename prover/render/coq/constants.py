@@ -17,18 +17,19 @@ from prover.render.coq.atoms import rational
 from prover.render.coq.facts import Kind, Known, Value, sure
 from prover.render.coq.functions import Functions
 from prover.render.coq.refusals import Uncovered, demand
-from prover.render.coq.script import call, folded
+from prover.render.coq.script import call
 
 _TOO_CLOSE = "the proof compares irrational constants that are too close or too large"
 # Coq's time grows with the cube of the precision.
 _PRECISIONS = (12, 32, 64, 128, 192)
+# Beyond exp(500), the numbers that Coq squares grow too long.
 _LARGEST_EXPONENT = 500
 # Further squarings, which make up for the size of the exponent.
-_SPARE = 24
+_SPARE_SQUARINGS = 24
 
 
 def positive_constant(forms: Functions, value: Value) -> Known | None:
-    """None if it is not positive."""
+    """That the constant value is positive, or None if it is not."""
     if known := forms.plainly(value, Kind.Strict):
         return known
     if eventual_sign(value.poly) != 1:
@@ -55,6 +56,8 @@ def _by_bounds(forms: Functions, value: Value) -> Known:
 
 @dataclass(frozen=True)
 class _Bounds:
+    """``proof`` shows that a number lies between the two."""
+
     low: Fraction
     high: Fraction
     proof: str
@@ -64,7 +67,7 @@ class _Bounds:
         return _Bounds(low, high, call("within_scale", rational(factor), self.proof))
 
     def plus(self, other: "_Bounds") -> "_Bounds":
-        proof = folded("within_plus", [self.proof, other.proof])
+        proof = call("within_plus", self.proof, other.proof)
         return _Bounds(self.low + other.low, self.high + other.high, proof)
 
     def moved(self, equation: str) -> "_Bounds":
@@ -72,11 +75,13 @@ class _Bounds:
 
 
 class _Bounder:
+    """Encloses constant values, with a margin of 2^-bits at each logarithm and exponential."""
+
     def __init__(self, forms: Functions, bits: int) -> None:
-        self.forms, self.bits, self.squarings = forms, bits, bits + _SPARE
+        self.forms, self.bits, self.squarings = forms, bits, bits + _SPARE_SQUARINGS
 
     def of(self, value: Value) -> _Bounds:
-        forms, bounds, terms = self.forms, _NOTHING, self.forms.number(0)
+        forms, bounds, terms = self.forms, _ZERO, self.forms.number(0)
         for monomial, coefficient in value.poly.items():
             part = forms.rational(coefficient)
             own = _exactly(coefficient)
@@ -87,7 +92,8 @@ class _Bounder:
         return bounds.moved(forms.same(value, terms))
 
     def _unit(self, unit: Value) -> _Bounds:
-        logs = _NOTHING
+        """Bounds on a product of powers, as the exponential of the sum of their logarithms."""
+        logs = _ZERO
         for atom, power, _ in reversed(self.forms.atoms.in_order(unit.poly.single()[0])):
             logs = self._log(atom).scaled(power).plus(logs)
         positive = sure(self.forms.plainly(unit, Kind.Strict))
@@ -102,7 +108,7 @@ class _Bounder:
         return inner if isinstance(atom, Bracket) else self._exp(inner)
 
     def _log(self, atom: Atom) -> _Bounds:
-        """Of the atom's magnitude."""
+        """Bounds on the logarithm of the atom's magnitude."""
         bounds = self._quantity(atom)
         if is_negative := bounds.high < 0:
             bounds = bounds.scaled(Fraction(-1))
@@ -134,7 +140,7 @@ class _Bounder:
         return Fraction(int((value.mid() * scale).floor().mid().unique_fmpz() or 0), scale)
 
     def _is_below(self, value: Fraction, exponent: Fraction) -> bool:
-        """``below_exp`` of library/constants.v."""
+        """Whether value <= exp(exponent) shows by ``below_exp`` of library/constants.v."""
         places = 2 * self.squarings
         reached = floor(2**places + 2**self.squarings * exponent)
         if abs(exponent) > _LARGEST_EXPONENT or reached < 0:
@@ -148,4 +154,4 @@ def _exactly(value: Fraction) -> _Bounds:
     return _Bounds(value, value, call("within_rational", rational(value)))
 
 
-_NOTHING = _Bounds(Fraction(0), Fraction(0), "within_zero")
+_ZERO = _Bounds(Fraction(0), Fraction(0), "within_zero")

@@ -1,12 +1,12 @@
 """The library's commands, and which commands a proof needs, told by the words in them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 
 # Each of the library's files rests on those before it. The first has the words of the theorems.
-LIBRARY = ("words", "signs", "forms", "sums", "means", "constants", "calculus")
+LIBRARY = "words signs forms sums positions pairs means constants calculus remainders".split()
 _WORD = re.compile(r"[A-Za-z_][\w']*")
 _COMMENT = re.compile(r"(?s)\(\*.*?\*\)")
 _DEFINED = re.compile(r"(?:Lemma|Definition|Fixpoint|Inductive|Ltac|Hypothesis) ([\w']+)")
@@ -30,9 +30,9 @@ def words_in(text: str) -> set[str]:
     return set(_WORD.findall(_COMMENT.sub("", text)))
 
 
-def needed(commands: Sequence[str], words: set[str]) -> list[str]:
-    """The commands that define these words, and those on which they rest. It adds their words."""
-    kept = []
+def needed(commands: Sequence[str], users: Iterable[str]) -> list[str]:
+    """The commands that define a word in the ``users``, and those on which they rest, in order."""
+    kept, words = [], words_in(" ".join(users))
     for command in reversed(commands):
         if not words.isdisjoint(defined_by(command)):
             words |= words_in(command)

@@ -45,9 +45,9 @@ class Forms(ABC):
     def nonzero(self, atom: Atom) -> str | None:
         """A proof that the quantity is not 0."""
 
-    def assuming(self, claim: str, *, varies: bool) -> tuple[Self, str]:
+    def assuming(self, claim: str, *, varies: bool, name: str = "") -> tuple[Self, str]:
         """A scope that has one more assumption, and the name of that."""
-        inner, name = self.copied(), self.script.fresh("A")
+        inner, name = self.copied(), name or self.script.fresh("A")
         inner.binders[name] = claim
         if varies or self.everywhere is not self:
             inner._everywhere = self._everywhere
@@ -56,6 +56,7 @@ class Forms(ABC):
     def copied(self) -> Self:
         """A scope that starts with all that this one knows, and keeps what it learns to itself."""
         inner = copy(self)
+        # Each layer of a scope has tables of its own. The atoms and the script stay shared.
         tables = {k: copy(x) for k, x in vars(self).items() if isinstance(x, dict | list | set)}
         vars(inner).update(tables, _everywhere=inner)
         return inner
@@ -84,6 +85,7 @@ class Forms(ABC):
     # Values
 
     def settled(self, value: Value) -> Value:
+        """The value once Coq has collected its terms, which takes a lemma."""
         if value.cancelled is None:
             return value
         proof = call("settle", value.proof, self.apart(value.cancelled), "_")
@@ -103,6 +105,7 @@ class Forms(ABC):
         return proof
 
     def of(self, poly: Poly) -> Value:
+        """The normal form as a value, whose text is its data."""
         table, data = self.atoms.table, self.atoms.data(poly)
         return Value(call("value", table, data), poly, call("is_value", table, data))
 
@@ -121,7 +124,7 @@ class Forms(ABC):
         )
 
     def rational(self, value: Fraction) -> Value:
-        """One that is not 0, as an exponent or a weight is written."""
+        """A number other than 0, with the text that exponents and weights have: Q2R of it."""
         proof = call("is_rational", self.atoms.table, rational(value))
         return Value(call("Q2R", rational(value)), constant(value), proof)
 
@@ -204,13 +207,14 @@ class Forms(ABC):
     # Signs that show term by term
 
     def plainly(self, value: Value, kind: Kind) -> Known | None:
+        """That the signs of its terms give it this kind. To exclude 0, one term is a witness."""
         poly, witness = value.poly, Monomial()
         if kind is Kind.Null:
             fits = poly == ZERO
         else:
             fits = poly.unsigned or kind is Kind.Any or (kind is Kind.Apart and len(poly) == 1)
         if fits and 0 not in kind.value:
-            present = [m for m in poly if all(self._is_present(a) for a, _, _ in factors(m))]
+            present = [m for m in poly if all(self._is_nonzero(a) for a, _, _ in factors(m))]
             fits, witness = bool(present), next(iter(present), witness)
         if not fits:
             return None
@@ -218,7 +222,7 @@ class Forms(ABC):
         proof = call("plainly", kind, self.settled(value).proof, apart, "eq_refl")
         return Known(value, kind, proof)
 
-    def _is_present(self, atom: Atom) -> bool:
+    def _is_nonzero(self, atom: Atom) -> bool:
         return isinstance(atom, Prime) or bool(self.nonzero(atom))
 
     def sum_of(self, knowns: Iterable[Known]) -> Known:
@@ -233,6 +237,7 @@ class Forms(ABC):
         return Known(self.times(first.value, second.value), first.kind.times(second.kind), proof)
 
     def anything(self, value: Value) -> Known:
+        """The empty fact, for a factor of an equation."""
         return Known(value, Kind.Any, call("holds_any", value.text))
 
     def moved(self, value: Value, known: Known) -> Known:

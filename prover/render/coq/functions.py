@@ -1,4 +1,4 @@
-"""Brackets, powers, logarithms and aggregates of normal forms, as the kernel works them out."""
+"""Brackets, powers and functions of normal forms, as the kernel works them out."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -6,27 +6,31 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
-from prover.kernel.algebra import LENGTH, ONE, ZERO, Poly, alone, power_product, prime_powers, term
-from prover.kernel.atoms import Applied, Atom, Bracket, Reduced, is_applied
+from prover.kernel.algebra import ONE, ZERO, Poly, alone, power_product, prime_powers, term
+from prover.kernel.atoms import Applied, Atom, Bracket, is_applied
 from prover.kernel.context import Context
 from prover.kernel.meaning import sign_part
 from prover.kernel.statement import Statement
-from prover.kernel.terms import Reduction
 from prover.render.coq.atoms import Factor, boolean, factor_text, factors, rational
 from prover.render.coq.facts import Kind, Known, Value, sure
 from prover.render.coq.forms import Forms
-from prover.render.coq.notation import AGGREGATES, FUNCTIONS
+from prover.render.coq.notation import FUNCTIONS, MARKS
 from prover.render.coq.refusals import demand
-from prover.render.coq.script import at_each, call, of_entry
+from prover.render.coq.script import call
 
 _UNITY = Fraction(1)
 # The sign of b - a at which [a op b] is 1, and that of a - b at which it is 0.
-_DECIDING = {
+DECIDING = {
     "<=": (Kind.Weak, Kind.Strict),
     "<": (Kind.Strict, Kind.Weak),
     "==": (Kind.Null, Kind.Apart),
     "!=": (Kind.Apart, Kind.Null),
 }
+
+
+def marks(op: str, first: str, second: str) -> str:
+    """A proof that those signs decide the indicator of the two texts."""
+    return call(f"{MARKS[op]}_marks", first, second)
 
 
 class _Shapes(Context):
@@ -36,7 +40,7 @@ class _Shapes(Context):
         return None
 
 
-_SHAPES = _Shapes(Statement((), (), {}, {}), ())
+SHAPES = _Shapes(Statement((), (), {}, {}), ())
 
 
 class Functions(Forms):
@@ -52,12 +56,12 @@ class Functions(Forms):
         """As one term, or 0: its common factors, times the rest in brackets."""
         if len(value.poly) <= 1:
             return value
-        monomial, coefficient = _SHAPES.group(value.poly).single()
-        brackets = [atom.of for atom in monomial if isinstance(atom.of, Bracket)]
-        demand(brackets)
-        rest = [(a, e) for a, e in monomial.items() if (a.of or a) != brackets[0]]
-        common = self.of(term(coefficient, rest))
-        forms = self.inside(brackets[0]), self.quantity(brackets[0])
+        monomial, coefficient = SHAPES.group(value.poly).single()
+        # The new bracket is the only one whose sign is among the factors.
+        bracket = sure(next((atom.of for atom in monomial if isinstance(atom.of, Bracket)), None))
+        others = [(atom, power) for atom, power in monomial.items() if not atom.of]
+        common = self.of(term(coefficient, [*others, (bracket, Fraction(-1))]))
+        forms = self.inside(bracket), self.quantity(bracket)
         return self.via(value, *(x if common.poly == ONE else self.times(common, x) for x in forms))
 
     def product(self, values: Sequence[Value]) -> Value:
@@ -70,8 +74,15 @@ class Functions(Forms):
         """That it has this kind of sign, if that is plain once it is one term."""
         return self.plainly(value, kind) or self.plainly(self.grouped(value), kind)
 
+    def best(self, value: Value) -> Known | None:
+        """That it is plainly positive, or else that it is plainly not negative."""
+        return self.plainly(value, Kind.Strict) or self.plainly(value, Kind.Weak)
+
     def _as_unit(self, single: Value) -> tuple[str, list[Factor], str]:
-        """Whether it is negative, its factors with the coefficient's among them, and a proof."""
+        """One term as 1 or -1 times factors, among which are the primes of its coefficient.
+
+        Returns Coq's boolean for the -1, the factors, and a proof of that form.
+        """
         single = self.settled(single)
         monomial, coefficient = single.poly.single()
         negative, own = boolean(coefficient < 0), self.atoms.in_order(monomial)
@@ -160,78 +171,23 @@ class Functions(Forms):
     def function(self, name: str, first: Value, second: Value) -> Value:
         """An indicator, or the greater or the less of two. A known sign may decide it."""
         word, up, down = FUNCTIONS[name], self.minus(second, first), self.minus(first, second)
-        if name in _DECIDING:
-            yes, no = _DECIDING[name]
-            outcomes = [
-                (up, yes, f"{word}_yes", self.number(1)),
-                (down, no, f"{word}_no", self.number(0)),
-            ]
-        else:
+        # Each has a gap, its deciding sign, the lemma for that, and the function's value then.
+        outcomes: list[tuple[Value, Kind, str, Value]] = []
+        if name in DECIDING:
+            (yes, no), mark = DECIDING[name], marks(name, first.text, second.text)
+            outcomes.append((up, yes, f"marks_yes {mark}", self.number(1)))
+            outcomes.append((down, no, f"marks_no {mark}", self.number(0)))
+        elif self.in_subproof:
             left, right = (down, up) if name == "greatest" else (up, down)
-            outcomes = [
-                (left, Kind.Weak, f"{name}_is_left", first),
-                (right, Kind.Weak, f"{name}_is_right", second),
-            ]
-        for gap, kind, lemma, value in outcomes if self.in_subproof or name in _DECIDING else ():
+            outcomes.append((left, Kind.Weak, f"{name}_is_left", first))
+            outcomes.append((right, Kind.Weak, f"{name}_is_right", second))
+        for gap, kind, lemma, value in outcomes:
             if known := self.signed(gap, kind):
-                return self.equal(
-                    call(word, first.text, second.text), call(lemma, known.proof), value
-                )
+                text = call(word, first.text, second.text)
+                return self.equal(text, call(lemma, known.proof), value)
         return self.applied(
             word, Applied(name, (first.poly, second.poly), signed=True), [first, second]
         )
-
-    def total(self, kind: Reduction, body: Value) -> Value:
-        """The aggregate, with the factors that all entries share taken out.
-
-        The body's proof must hold for every entry, so this belongs to ``everywhere``.
-        """
-        word, body = AGGREGATES[kind], self.grouped(body)
-        if kind == "prod":
-            return self._product_over_entries(body)
-        if not body.poly.varies:
-            entry = self.written(body.poly)
-            law = call(f"{word}_constant", "n", entry.text)
-            whole = self.times(entry, self.quantity(LENGTH)) if kind == "sum" else entry
-        else:
-            shared, atom = _SHAPES.factored(kind, body.poly)
-            outside, inside = self.written(shared), self.written(atom.parts[0])
-            entry, whole = self.times(outside, inside), self.times(outside, self.quantity(atom))
-            if kind == "sum":
-                law = call("sum_times", "n", outside.text, of_entry(inside.text))
-            else:
-                turned = atom.kind != kind
-                sign = sure(self.plainly(self.opposite(outside) if turned else outside, Kind.Weak))
-                lemma = f"{word}_turned" if turned else f"{word}_times"
-                law = call(lemma, "n", of_entry(inside.text), sign.proof)
-        return self._through(kind, body, entry, self.equal("", law, whole))
-
-    def _product_over_entries(self, body: Value) -> Value:
-        if positive := self.plainly(body, Kind.Strict):
-            law = call("product_exp", of_entry(body.text), at_each(positive.proof))
-            exponential = self.exp(self.total("sum", self.log(positive)))
-            return self.equal(call("product", "n", of_entry(body.text)), law, exponential)
-        whole = self.quantity(Reduced("prod", body.poly))
-        return self._through("prod", body, self.written(body.poly), whole)
-
-    def _through(self, kind: Reduction, body: Value, entry: Value, whole: Value) -> Value:
-        """The aggregate of ``body``, from that of ``entry``, which has the same normal form."""
-        word, entries = AGGREGATES[kind], [of_entry(body.text), of_entry(entry.text)]
-        nonempty = ["Hn"] if kind in ("max", "min") else []
-        equation = call(f"{word}_same", *entries, *nonempty, at_each(self.same(body, entry)))
-        value = self.equal(call(word, "n", entries[0]), equation, whole)
-        return self.settled(replace(value, cancelled=value.cancelled or frozenset()))
-
-    def sum_by_terms(self, body: Value) -> Value:
-        """The sum over the entries, one term at a time."""
-        if len(body.poly) <= 1:
-            return self.total("sum", body)
-        terms = [self.of(part) for part in body.poly.terms()]
-        law = call("@eq_refl R", call("sum", "n", of_entry(terms[0].text)))
-        for part in terms[1:]:
-            law = call("sum_plus", law, call("@eq_refl R", call("sum", "n", of_entry(part.text))))
-        whole = self.plus(self.total("sum", part) for part in terms)
-        return self._through("sum", body, self.plus(terms), self.equal("", law, whole))
 
     def term_of(self, coefficient: Fraction, own: Sequence[Factor]) -> Value:
         powers = [(a, e) for a, e, _ in own] + [(a.sign, _UNITY) for a, _, signed in own if signed]

@@ -11,10 +11,8 @@ from fractions import Fraction
 from typing import assert_never
 
 from prover.kernel.context import Context
-from prover.kernel.definitions import meaning_of
-from prover.kernel.functions import INDICATORS
 from prover.kernel.ratios import fixed
-from prover.kernel.statement import Relation, Statement
+from prover.kernel.statement import Relation
 from prover.kernel.terms import (
     ALL,
     FIRST,
@@ -35,11 +33,14 @@ from prover.kernel.terms import (
     Var,
 )
 from prover.language import build, vocabulary
+from prover.render.coq.places import Place
 from prover.render.coq.refusals import Uncovered, quoted
+from prover.render.coq.spellings import unfolded
 
+# How tightly a text binds. One that binds less tightly than its place asks gets brackets.
 _SUM, _PRODUCT, _POWER, _CALL, ATOM = range(5)
 # Coq's ^ takes a number in unary.
-LARGEST_WHOLE_POWER = 100
+_LARGEST_WHOLE_POWER = 100
 # Coq multiplies whole numbers bit by bit.
 _LARGEST_BITS = 4000
 AGGREGATES = {"sum": "sum", "prod": "product", "max": "maximum", "min": "minimum"}
@@ -65,43 +66,18 @@ def is_odd(exponent: Fraction) -> bool:
     return bool(exponent.numerator % 2 and exponent.denominator % 2)
 
 
-def sealed(term: Term) -> Term:
-    """The term in a product of its own, which is written as the term is in any surroundings.
-
-    So Coq's text of a formula at a sealed value is that of the formula, with the value put in.
-    """
-    return Mul((term,))
-
-
-def unfolded(term: Term, statement: Statement) -> Term:
-    """What a term stands for if Coq has no word for it, and else the term itself."""
-    match term:
-        case Mul((only,)):
-            return unfolded(only, statement)
-        case Defined(kind) if kind not in ("mean", "norm"):
-            return unfolded(meaning_of(term), statement)
-        case Apply("log_base", (operand, base)):
-            return Mul((Apply("log", (operand,)), Inv(Apply("log", (base,)))))
-        case Apply("greatest" | "least" as extreme, (*earlier, last)) if len(earlier) > 1:
-            return Apply(extreme, (Apply(extreme, tuple(earlier)), last))
-        case Apply(">" | ">=" as op, (left, right)):
-            return Apply(op.replace(">", "<"), (right, left))
-        case Reduce("sum", body, within) if (mark := within.condition) and not within.ends:
-            is_member = isinstance(mark, Entry) and mark.name in statement.subsets
-            if not (is_member or (isinstance(mark, Apply) and mark.function in INDICATORS)):
-                mark = Apply("!=", (mark, build.number(0)))
-            return Reduce("sum", Mul((mark, body)))
-    return term
-
-
 @dataclass(frozen=True)
 class Notation:
-    """``names`` has the Coq name of each name, and ``index`` that of the index in hand."""
+    """``names`` has the Coq name of each name, and ``index`` that of the index in hand.
+
+    Those of the sums further out are the ``outer`` ones, from the inside.
+    """
 
     context: Context
     names: Mapping[str, str]
     length: str = "n"
     index: str = "i"
+    outer: tuple[str, ...] = ()
 
     def __call__(self, term: Term, tightness: int = _SUM) -> str:
         text, binds = self._written(unfolded(term, self.context.statement))
@@ -112,11 +88,22 @@ class Notation:
         return f"{self(relation.left)} {op} {self(relation.right)}"
 
     def rational(self, exponent: Term) -> Fraction | None:
-        """None for a power that is written with real_power. It stays so when values are put in."""
-        if any(isinstance(part, Mul) and len(part.args) == 1 for part in exponent.walk()):
+        """The exponent's value, or None if the power is written with real_power.
+
+        Putting in a sealed value or a place must not change which, as Coq compares the texts.
+        """
+        is_sealed = any(isinstance(part, Mul) and len(part.args) == 1 for part in exponent.walk())
+        if is_sealed or exponent.free:
             return None
         value = self.context.rational(exponent)
         return None if value is None else fixed(value)
+
+    def times(self, power: Pow) -> int | None:
+        """The exponent of a power that is written with ^, and None for any other."""
+        value = self.rational(power.exponent)
+        if value is None or value.denominator != 1:
+            return None
+        return int(value) if 0 <= value <= _LARGEST_WHOLE_POWER else None
 
     def order(self, norm: Defined) -> Fraction:
         if (value := self.rational(norm.parameters[0])) is None:
@@ -124,19 +111,17 @@ class Notation:
         return value
 
     def _written(self, term: Term) -> tuple[str, int]:
-        if term == PREVIOUS:
-            return f"INR {self.index}", _CALL
         match term:
+            case Add((Index(level), last)) if last == Neg(FIRST):
+                return f"INR {self._letter(level)}", _CALL
             case Number(value):
                 return digits(value), ATOM if value.denominator == 1 else _PRODUCT
             case Var(name) if name not in self.names:
                 return f"INR {self.length}", _CALL
             case Var(name):
                 return self.names[name], ATOM
-            case Index(0):
-                return f"INR (1 + {self.index})", _CALL
-            case Index():
-                raise Uncovered("it has a double sum whose summand has both indices")
+            case Index(level):
+                return f"INR (1 + {self._letter(level)})", _CALL
             case Entry(name, index):
                 return f"{self.names[name]}[{self.place(index)}]", ATOM
             case Neg(operand):
@@ -146,9 +131,9 @@ class Notation:
                 return "/ " + self(operand, _CALL), _SUM
             case Add(args):
                 first = self(args[0], _SUM if isinstance(args[0], Neg) else _PRODUCT)
-                return first + self._later(args, "+", Neg, "-", _PRODUCT), _SUM
+                return " ".join([first, *map(self._summand, args[1:])]), _SUM
             case Mul(args):
-                return self(args[0], _PRODUCT) + self._later(args, "*", Inv, "/", _POWER), _PRODUCT
+                return " ".join([self(args[0], _PRODUCT), *map(self._factor, args[1:])]), _PRODUCT
             case Pow():
                 return self._power(term)
             case Apply(function) if function not in FUNCTIONS:
@@ -159,53 +144,74 @@ class Notation:
                 return f"{self.names[function]} {self(operand, ATOM)}", _CALL
             case Defined(kind):
                 order = f" {number(self.order(term))}" if term.parameters else ""
-                return f"{kind} {self.length} {self._function(term.body)}{order}", _CALL
+                return f"{kind} {self.length} {self.function(term.body)}{order}", _CALL
             case Reduce():
                 return self._aggregate(term), _CALL
         assert_never(term)
 
     def place(self, index: Term) -> str:
         """Coq counts entries from 0."""
-        places = {Index(): self.index, FIRST: "0", self._length_term: f"pred {self.length}"}
-        if index not in places:
-            raise Uncovered("it has shifted entries, or single ones other than the first and last")
-        return places[index]
+        place = Place.of(index, self.length_term)
+        if isinstance(place.origin, Index):
+            return place.text(self._letter(place.origin.level), self.length)
+        return place.text("0" if place.origin == FIRST else f"pred {self.length}", self.length)
+
+    def _letter(self, level: int) -> str:
+        return (self.index, *self.outer)[level]
 
     @property
-    def _length_term(self) -> Term:
+    def length_term(self) -> Term:
         return Var(self.context.statement.length)
 
     def _power(self, power: Pow) -> tuple[str, int]:
         base, exponent = self(power.base, ATOM), self.rational(power.exponent)
         if exponent is None:
             return f"real_power {base} {self(power.exponent, ATOM)}", _CALL
-        if exponent in range(LARGEST_WHOLE_POWER + 1):
+        if self.times(power) is not None:
             return f"{base} ^ {exponent}", _POWER
         if exponent == Fraction(1, 2):
             return f"sqrt {base}", _CALL
         return f"{'odd_power' if is_odd(exponent) else 'power'} {base} {number(exponent)}", _CALL
 
     def _aggregate(self, term: Reduce) -> str:
+        count = self.count(term)
+        entries = self.function(term.body, rename=term.range != ALL)
+        return f"{AGGREGATES[term.kind]} {count} {entries}"
+
+    def count(self, term: Reduce) -> str:
+        """How many entries it runs over. They must be the first ones."""
         if term.kind in AGGREGATES and term.range == ALL:
-            return f"{AGGREGATES[term.kind]} {self.length} {self._function(term.body)}"
-        counts = {build.number(0): "0", FIRST: "1", self._length_term: self.length}
-        counts |= {PREVIOUS: self.index, Index(): f"(1 + {self.index})"}
-        first, last = term.range.ends or (None, None)
-        if term.kind not in ("sum", "prod") or term.range.condition or first != FIRST:
-            raise Uncovered(f"it has no notation for {quoted(term)}")
-        if last not in counts:
+            return self.length
+        counts = {
+            build.number(0): "0",
+            FIRST: "1",
+            PREVIOUS: self.index,
+            Index(): f"(1 + {self.index})",
+            build.minus(self.length_term, FIRST): f"(pred {self.length})",
+            self.length_term: self.length,
+        }
+        ends, is_total = term.range.ends, term.kind in ("sum", "prod") and not term.range.condition
+        if not (is_total and ends and ends[0] == FIRST and ends[1] in counts):
             raise Uncovered(f"it has no notation for the range of {quoted(term)}")
-        letter = vocabulary.fresh("jklrs", {*self.names.values(), self.length, self.index})
-        entries = replace(self, index=letter)._function(term.body)
-        return f"{AGGREGATES[term.kind]} {counts[last]} {entries}"
+        return counts[ends[1]]
 
-    def _function(self, body: Term) -> str:
-        if body.free - {0}:
-            raise Uncovered("it has a double sum whose summand has both indices")
-        return f"(fun {self.index} => {self(body)})"
+    def function(self, body: Term, *, rename: bool = False) -> str:
+        """An aggregate's body as a Coq function. Its index may hide one that it does not use."""
+        letter = self.index
+        if rename or body.free - {0}:
+            taken = {*self.names.values(), self.length, self.index, *self.outer}
+            letter = vocabulary.fresh("jklrs", taken)
+        inner = replace(self, index=letter, outer=(self.index, *self.outer))
+        return f"(fun {letter} => {inner(body)})"
 
-    def _later(self, args: tuple[Term, ...], op: str, undo: type, undone: str, tight: int) -> str:
-        return "".join(
-            f" {undone} {self(x.args[0], tight)}" if type(x) is undo else f" {op} {self(x, tight)}"
-            for x in args[1:]
-        )
+    def _summand(self, term: Term) -> str:
+        """One that is not the first, with its sign."""
+        if isinstance(term, Neg):
+            return f"- {self(term.operand, _PRODUCT)}"
+        return f"+ {self(term, _PRODUCT)}"
+
+    def _factor(self, term: Term) -> str:
+        """One that is not the first, with its operator."""
+        if isinstance(term, Inv):
+            return f"/ {self(term.operand, _POWER)}"
+        return f"* {self(term, _POWER)}"

@@ -17,5 +17,6 @@ def demand(condition: object, reason: str = UNMATCHED) -> None:
 
 
 def quoted(term: Term) -> str:
-    text = show(term)
+    """The term for a message. One with the index of an outer sum has no text of its own."""
+    text = "a term with two indices" if term.free - {0} else show(term)
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."

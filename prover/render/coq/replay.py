@@ -9,7 +9,18 @@ from prover.language.printing import show_relation
 from prover.render.coq.assumptions import Given
 from prover.render.coq.facts import Known
 from prover.render.coq.refusals import Uncovered, demand
-from prover.render.coq.rules import arithmetic, calculus, cases, extremes, induction, lemmas, means
+from prover.render.coq.rules import (
+    arithmetic,
+    calculus,
+    cases,
+    convexity,
+    definitions,
+    extremes,
+    induction,
+    lemmas,
+    means,
+    positions,
+)
 from prover.render.coq.rules.common import Rule
 from prover.render.coq.scope import Scope
 
@@ -27,12 +38,13 @@ def replayed(scope: Scope, steps: Sequence[Step], given: Mapping[str, Given]) ->
     facts, index = dict(given), scope.context.statement.index
     for number, step in enumerate(steps, 1):
         remark = f"By {step.rule}: {show_relation(step.claim, index)}"
+        here = scope.with_next() if step.claim.neighbours else scope
         try:
-            proof = _applied(scope, step, facts).proof
+            proof = _applied(here, step, facts).proof
         except (Uncovered, TooLargeError) as error:
             reason = error.message if isinstance(error, TooLargeError) else error
             raise Uncovered(f"in step S{number} ({step.rule!r}), {reason}") from None
-        facts[f"S{number}"] = Given(step.claim, scope.fact(scope.claim(step.claim), proof, remark))
+        facts[f"S{number}"] = Given(step.claim, here.fact(here.claim(step.claim), proof, remark))
     return [facts[f"S{number}"] for number in range(1, len(steps) + 1)]
 
 
@@ -56,15 +68,19 @@ RULES: dict[str, Rule] = {
     "pairing": means.pairing,
     "log-sum": means.log_sum,
     "entropy": means.entropy,
-    "jensen": means.jensen,
+    "jensen": convexity.jensen,
+    "chord": convexity.chord,
     "absolute": extremes.absolute,
     "triangle": extremes.triangle,
     "member": extremes.member,
     "summand": extremes.summand,
     **dict.fromkeys(("sum", "max", "min"), extremes.both_sides),
     "each": extremes.each,
-    "definition": extremes.definition,
-    "entry": extremes.entry,
+    "definition": definitions.definition,
+    "entry": positions.entry,
+    "rotation": positions.rotation,
+    "pairs": positions.pairs,
+    "order": positions.order,
     "linear": arithmetic.linear,
     "multiply": arithmetic.multiply,
     "product": arithmetic.product,
@@ -72,8 +88,10 @@ RULES: dict[str, Rule] = {
     "exp": arithmetic.exponential,
     "substitute": arithmetic.substitute,
     "derivative": calculus.derivative,
+    "remainder": calculus.remainder,
     "cases": partial(cases.cases, replayed),
     "knowing": partial(cases.knowing, replayed),
     "lemma": partial(lemmas.lemma, replayed),
     "induction": partial(induction.induction, replayed),
+    "recurrence": partial(induction.recurrence, replayed),
 }

@@ -1,4 +1,4 @@
-"""Multiplying out, clearing denominators, and putting in values. None changes a value's text."""
+"""Other normal forms of the same text: multiplied out, without divisors, or with values put in."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
@@ -13,17 +13,18 @@ from prover.kernel.atoms import Applied, Atom, Bracket, Declared, Reduced, is_ap
 from prover.kernel.ratios import fixed
 from prover.render.coq.atoms import Atoms, boolean, factor_text, factors, rational
 from prover.render.coq.facts import Kind, Known, Value, sure
-from prover.render.coq.functions import Functions
 from prover.render.coq.refusals import demand
 from prover.render.coq.script import call
+from prover.render.coq.totals import Totals
 
+# The kernel clears fractions within fractions to this depth.
 _NESTED_DIVISORS = 5
 
 # Another normal form of an atom's quantity, or None if the atom stays.
 Change = Callable[[Atom], Value | None]
 
 
-class Rewriting(Functions):
+class Rewriting(Totals):
     def __init__(self, atoms: Atoms) -> None:
         super().__init__(atoms)
         self._opened: dict[Atom, Value] = {}
@@ -37,6 +38,7 @@ class Rewriting(Functions):
         self._opened.clear()
 
     def declared(self, function: str, operand: Value) -> Value:
+        """A function of the statement's own, at the operand."""
         operand = self.expanded(operand)
         word = self.atoms.notation.names[function]
         return self.applied(word, Declared(function, operand.poly), [operand])
@@ -100,6 +102,7 @@ class Rewriting(Functions):
         return self.raised(quantity, power, signed=signed)
 
     def _multiplied_out(self, base: Value, times: int) -> Value:
+        """A whole power of the base, with the text of a factor."""
         base, result = self.settled(base), self.number(1)
         for done in range(1, times + 1):
             result = replace(self.times(base, result), text=f"({base.text} ^ {done})")
@@ -110,14 +113,15 @@ class Rewriting(Functions):
         """Multiples of the value that divide by ever fewer brackets, each with its last factor."""
         for level in range(_NESTED_DIVISORS):
             # The outermost go first, as multiplying out inside them would hide their signs.
-            divisor = self._divisor(value.poly)
+            divisor = self._bracket_divisor(value.poly)
             if level and divisor == ONE:
                 return
             factor = sure(self.plainly(self.of(divisor), Kind.Strict))
             value = self.expanded(self.times(value, factor.value))
             yield value, factor
 
-    def _divisor(self, poly: Poly) -> Poly:
+    def _bracket_divisor(self, poly: Poly) -> Poly:
+        """The positive product of brackets that clears them from the terms' denominators."""
         powers = []
         for atom in (a for a in poly.atoms() if isinstance(a, Bracket)):
             times = -floor(min(Fraction(0), *(fixed(m[atom]) for m in poly if atom in m)))
@@ -130,6 +134,7 @@ class Rewriting(Functions):
         return self._rebuilt(self.expanded(value), lambda atom: self._changed(atom, values))
 
     def _changed(self, atom: Atom, values: Mapping[Atom, Value]) -> Value | None:
+        """The atom's quantity with the values put in, or None if it has none of their atoms."""
         if atom in values:
             return values[atom]
         if is_applied(atom, "log"):

@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import assert_never
 
 from prover.kernel.algebra import LENGTH
-from prover.kernel.atoms import Atom, Before, Opaque, Position, Symbol
+from prover.kernel.atoms import Opaque, Position, Symbol
 from prover.kernel.context import Context
-from prover.kernel.partial_sums import BEFORE
 from prover.kernel.terms import (
     FIRST,
+    NEXT,
     PREVIOUS,
     Add,
     Apply,
@@ -26,26 +26,19 @@ from prover.kernel.terms import (
     Reduce,
     Term,
     Var,
-    at_index,
-    replaced,
-    shifted,
 )
-from prover.language import build
 from prover.render.coq.assumptions import Assumptions
-from prover.render.coq.atoms import Atoms, boolean
+from prover.render.coq.atoms import Atoms, RealPower, boolean
 from prover.render.coq.conditions import DOMAINS, split_logarithms
+from prover.render.coq.double_sums import double_sum
 from prover.render.coq.facts import Kind, Value
-from prover.render.coq.notation import (
-    AGGREGATES,
-    ATOM,
-    LARGEST_WHOLE_POWER,
-    is_odd,
-    sealed,
-    unfolded,
-)
-from prover.render.coq.refusals import Uncovered, quoted
+from prover.render.coq.notation import ATOM, is_odd
+from prover.render.coq.places import HAS_NEXT, Place
+from prover.render.coq.ranges import aggregate
+from prover.render.coq.refusals import Uncovered, demand, quoted
 from prover.render.coq.rewriting import whole_power
 from prover.render.coq.script import at_each, call, of_entry
+from prover.render.coq.spellings import unfolded
 
 # A smaller term is worked out anew in each place, as a lemma would cost Coq more.
 _WORTH_A_LEMMA = 6
@@ -94,30 +87,57 @@ class Scope(Assumptions):
                 return self._applied(term)
             case Call(function, operand):
                 return self.declared(function, self.value(operand))
-            case Reduce() | Defined():
-                return self.everywhere._aggregate(term)
+            case Defined():
+                return self.everywhere._mean_or_norm(term)
+            case Reduce():
+                scope = self.everywhere
+                return double_sum(scope, term) or aggregate(scope, term)
         assert_never(term)
 
     def _name(self, term: Var | Entry) -> Value:
         statement = self.context.statement
         if term.name == statement.length:
             return self.quantity(LENGTH)
-        if term.name in self.context.definitions and not term.args:
+        if isinstance(term, Entry) and term.args:
+            return self._elsewhere(term)
+        if term.name in self.context.definitions:
             return self._defined(term, self.context.definitions[term.name])
-        atom: Atom = Opaque(term) if term.args else Symbol(term.name, varies=bool(term.free))
+        atom = Symbol(term.name, varies=bool(term.free))
         if proof := self.premise("domain", term):
-            self.declare(
-                atom, DOMAINS[{**statement.scalars, **statement.sequences}[term.name]], proof
-            )
+            domain = {**statement.scalars, **statement.sequences}[term.name]
+            self.declare(atom, DOMAINS[domain], proof)
         return self.quantity(atom)
 
     def premise(self, role: str, term: Var | Entry) -> str | None:
         """A proof of what the theorem says of the name, at the term's entry."""
         proof = self.premises.get((role, term.name))
-        if proof is None or isinstance(term, Var):
-            return proof
-        within = {Index(): "Hi", FIRST: "Hn"}.get(term.index, "(last_entry Hn)")
-        return call(proof, f"({self.notation.place(term.index)})", within)
+        return self.at_place(proof, term.index) if proof and isinstance(term, Entry) else proof
+
+    def at_place(self, each: str, index: Term) -> str:
+        """A proof for the entry with this index, from one for every entry."""
+        within = Place.of(index, self.notation.length_term).within
+        return call(each, f"({self.notation.place(index)})%nat", within)
+
+    def _elsewhere(self, term: Entry) -> Value:
+        """Each place has one atom. As in the kernel, the next entry is read on the circle."""
+        length, anywhere = self.notation.length_term, Entry(term.name)
+        place = Place.of(term.index, length)
+        aliases = {
+            Place(length, 1, wraps=True): (FIRST, "(wrap_after_last Hn)"),
+            Place(FIRST, -1, wraps=True): (length, "(wrap_before_first Hn)"),
+        }
+        if HAS_NEXT in self.binders:
+            aliases[Place(Index(), 1)] = Apply("wrap", (NEXT, length)), call("wrap_small", HAS_NEXT)
+        if place in aliases:
+            index, equation = aliases[place]
+            law = call("f_equal", of_entry(self.notation(anywhere)), equation)
+            return self.equal("", law, self.value(Entry(term.name, index)))
+        demand(place.wraps or not place.offset, f"it can't show that {quoted(term)} exists")
+        if (plain := Entry(term.name, place.index(length))) != term:
+            return self.value(plain)
+        if known := self.everywhere.best(self.everywhere.value(anywhere)):
+            self.declare(Opaque(term), known.kind, self.at_place(at_each(known.proof), term.index))
+        return self.quantity(Opaque(term))
 
     def _defined(self, name: Term, meaning: Term) -> Value:
         for given in self.givens:
@@ -171,8 +191,8 @@ class Scope(Assumptions):
         if not power:
             return self.number(1)
         base = self.value(term.base)
-        if power in range(LARGEST_WHOLE_POWER + 1):
-            law = whole_power(base, int(power))
+        if times := self.notation.times(term):
+            law = whole_power(base, times)
         elif power == Fraction(1, 2):
             law = call("sqrt_factor", self.require(term.base, Kind.Weak).proof)
         else:
@@ -187,8 +207,12 @@ class Scope(Assumptions):
         if positive := self.signed(base, Kind.Strict):
             power = self.exp(self.product([exponent, self._logarithm(term.base)]))
             return self.equal("", call("real_power_exp", exponent.text, positive.proof), power)
-        self.declare(Opaque(term), Kind.Weak, call("real_power_weak", base.text, exponent.text))
-        return self.quantity(Opaque(term))
+        if self.in_subproof and (none := self.signed(exponent, Kind.Null)):
+            return self.equal("", call("real_power_none", base.text, none.proof), self.number(1))
+        base = self.grouped(base)
+        return self.applied(
+            "real_power", RealPower(term, base.poly, exponent.poly), [base, exponent]
+        )
 
     def _raised_to(self, base: Value, exponent: Value, *, signed: bool = False) -> Value:
         """A power whose exponent is a rational number, written in any way."""
@@ -213,50 +237,10 @@ class Scope(Assumptions):
             return self.exp(operands[0])
         return self.function(term.function, *operands)
 
-    def _aggregate(self, term: Reduce | Defined) -> Value:
-        length = Var(self.context.statement.length)
-        if isinstance(term, Defined) and term.kind == "mean":
-            return self.value(Mul((Reduce("sum", term.body), Inv(length))))
-        if isinstance(term, Defined):
-            order = self.number(self.notation.order(term))
-            total = self.total("sum", self._raised_to(self.value(term.body), order))
-            return self._raised_to(total, self._inverse(order))
-        last = term.range.ends[1] if term.range.ends else length
-        if last == length:
-            return self.total(term.kind, self.value(term.body))
-        none = self.number(0 if term.kind == "sum" else 1)
-        if last == PREVIOUS:
-            return self._before(term)
-        if last == Index():
-            parts = [self.value(replace(term, range=BEFORE)), self.value(term.body)]
-        elif last == FIRST:
-            parts = [none, self.value(at_first(term.body))]
-        else:
-            return none
-        return self.plus(parts) if term.kind == "sum" else self.product(parts)
-
-    def _before(self, term: Reduce) -> Value:
-        """The sum or product of the entries before the one in hand."""
-        body = self.value(term.body)
-        entry = self.written(body.poly)
-        if term.kind == "sum" and not body.poly.varies:
-            whole = self.product([entry, self.value(PREVIOUS)])
-            whole = self.equal("", call("sum_constant i", entry.text), whole)
-        else:
-            whole = self.quantity(Before(term, body.poly, signed=True))
-        each = call("earlier Hi", at_each(self.same(body, entry)))
-        law = call(f"{AGGREGATES[term.kind]}_same", of_entry(body.text), of_entry(entry.text), each)
-        return self.equal("", law, whole)
-
-
-def at_first(term: Term) -> Term:
-    """The term at the first entry, written so that Coq sees it to be that."""
-
-    def change(part: Term, under: int) -> Term | None:
-        if isinstance(part, Pow) and part.exponent.free:
-            return Pow(
-                replaced(part.base, change, under), sealed(replaced(part.exponent, change, under))
-            )
-        return build.number(0) if part == shifted(PREVIOUS, under) else None
-
-    return at_index(replaced(term, change), FIRST)
+    def _mean_or_norm(self, term: Defined) -> Value:
+        if term.kind == "mean":
+            return self.value(Mul((Reduce("sum", term.body), Inv(self.notation.length_term))))
+        demand(not term.free, f"it can't take apart {quoted(term)}")
+        order = self.number(self.notation.order(term))
+        total = self.total("sum", self._raised_to(self.value(term.body), order))
+        return self._raised_to(total, self._inverse(order))

@@ -1,33 +1,13 @@
-"""Coq's syntax for terms and comments, and the text of a proof as it grows."""
+"""Coq's syntax for terms, and the text of a proof as it grows."""
 
-import re
-import textwrap
 from collections import Counter
 from collections.abc import Iterable
 from functools import reduce
 
+from prover.render.coq.layout import comment
 from prover.render.coq.refusals import Uncovered
 
-WIDTH = 100
 _LONGEST_SCRIPT = 30_000_000
-
-
-def wrapped(text: str, indent: str = "", further: str = "  ") -> str:
-    return textwrap.fill(
-        text,
-        WIDTH,
-        initial_indent=indent,
-        subsequent_indent=indent + further,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-
-
-def comment(text: str, indent: str = "") -> str:
-    """Coq nests comments and reads strings inside them, so neither may open or close here."""
-    plain = re.sub(r'[^ -~]|"', "?", text)
-    plain = re.sub(r"(?<=\()(?=\*)|(?<=\*)(?=\))", " ", plain)
-    return wrapped(f"(* {plain} *)", indent, "   ")
 
 
 def call(function: str, *arguments: object) -> str:

@@ -1,20 +1,31 @@
-"""What the kernel concludes about signs and zeros without a step, here with proofs."""
+"""What the kernel concludes about the signs and zeros of atoms without a step, here with proofs."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Self
 
 from prover.errors import TooLargeError
-from prover.kernel.algebra import LENGTH, ONE, Monomial, Poly, alone, term, total
-from prover.kernel.atoms import Applied, Atom, Before, Bracket, Position, Prime, Reduced, is_applied
-from prover.render.coq.atoms import Atoms, factors
+from prover.kernel.algebra import LENGTH, ONE, alone, term
+from prover.kernel.atoms import (
+    Applied,
+    Atom,
+    Before,
+    Bracket,
+    Position,
+    Prime,
+    Reduced,
+    is_applied,
+    is_reduced,
+)
+from prover.kernel.ratios import fixed
+from prover.render.coq.atoms import Atoms, RealPower, factors
 from prover.render.coq.constants import positive_constant
 from prover.render.coq.facts import AtomSign, Kind, Known, Value, holds, sure, weakened
+from prover.render.coq.functions import marks
 from prover.render.coq.notation import AGGREGATES, MARKS
-from prover.render.coq.refusals import Uncovered, demand
+from prover.render.coq.refusals import Uncovered
 from prover.render.coq.rewriting import Rewriting
 from prover.render.coq.script import at_each, call, of_entry
 
@@ -80,6 +91,8 @@ class Signs(Rewriting):
         """A proof that it is not negative, or that it is positive, from what is inside it."""
         if atom in _COUNTS:
             return weakened(call("length_strict", _COUNTS[atom]), kind)
+        if isinstance(atom, RealPower) and kind is Kind.Weak:
+            return call("real_power_weak", *map(self.atoms.written, (atom.base, atom.exponent)))
         if isinstance(atom, Reduced | Before):
             return self._of_aggregate(atom, kind)
         if is_applied(atom, "log") or not isinstance(atom, Bracket | Applied):
@@ -89,7 +102,7 @@ class Signs(Rewriting):
         if is_applied(atom, "exp"):
             return weakened(call("exp_strict", *texts), kind)
         if is_applied(atom, *MARKS):
-            mark = call(f"{MARKS[atom.function]}_mark", *texts)
+            mark = call("marks_mark", marks(atom.function, *texts))
             return call("mark_weak", mark) if kind is Kind.Weak else None
         known = [self.plainly(part, kind) for part in parts]
         if is_applied(atom, "greatest"):
@@ -159,103 +172,64 @@ class Signs(Rewriting):
             self._note_sign(log, -1, call("log_below", known.proof))
 
     def _sign_of_bracket(self, atom: Bracket) -> None:
-        for count, proof in _COUNTS.items():
-            if atom.parts[0] == ONE - alone(count):
-                room = self.minus(self.quantity(count), self.number(1))
-                known = Known(room, Kind.Weak, call("length_whole", proof))
-                self._note_sign(atom, -1, self.moved(self.opposite(self.inside(atom)), known).proof)
-        for sign in (1, -1) if atom.constant else ():
-            value = self.directed(self.inside(atom), sign)
-            if positive := positive_constant(self, value):
-                self._note_sign(atom, sign, positive.weakened(Kind.Weak).proof)
-                proof = positive.weakened(Kind.Apart).proof
-                self._note_nonzero(atom, proof if sign > 0 else call("apart_opposite", proof))
+        for direction in (1, -1):
+            if known := self._unsigned_bracket(self.directed(self.inside(atom), direction)):
+                self._note_sign(atom, direction, known.weakened(Kind.Weak).proof)
+                if known.kind is Kind.Strict:
+                    apart = known.weakened(Kind.Apart).proof
+                    self._note_nonzero(
+                        atom, apart if direction > 0 else call("apart_opposite", apart)
+                    )
+                return
 
-    # Values
-
-    def evident(self, value: Value, kind: Kind) -> Known | None:
-        """That the sign shows term by term: as it is, grouped, multiplied out, or cleared."""
-        forms: list[Callable[[Value], Value]] = [lambda x: x, self.grouped, self.expanded]
-        for form in forms:
-            with suppress(TooLargeError):
-                if known := self._by_like_terms(form(value), kind):
-                    return replace(known, value=value)
-        divisors = []
-        for multiple, divisor in self.cleared(value):
-            divisors.append(divisor.proof)
-            if known := self._by_like_terms(multiple, kind) or self.signed(multiple, kind):
-                proof = known.proof
-                for positive in reversed(divisors):
-                    proof = call("cancel", proof, positive)
-                return Known(value, kind, proof)
+    def _unsigned_bracket(self, value: Value) -> Known | None:
+        """That it is not negative, in the ways that the kernel sees although terms may be."""
+        if value.poly.constant:
+            return positive_constant(self, value)
+        for rest in self._remainders(value):
+            if rest.value.poly == value.poly:
+                return self.moved(value, rest)
+        # In a subproof, 1 - x/n has the sign of n - x.
+        if self.in_subproof and (divisor := self.divisor(value)):
+            if known := self.best(self.grouped(self.times(value, divisor.value))):
+                return Known(value, known.kind, call("cancel", known.proof, divisor.proof))
         return None
 
-    def _by_like_terms(self, value: Value, kind: Kind) -> Known | None:
-        """Terms that differ only by a constant factor count together."""
-        if known := self.plainly(value, kind):
-            return known
-        like_terms: dict[Monomial, list[Poly]] = defaultdict(list)
-        for monomial, coefficient in value.poly.items():
-            variable = Monomial((a, e) for a, e in monomial.items() if not a.constant)
-            numbers = [(a, e) for a, e in monomial.items() if a.constant]
-            like_terms[variable].append(term(coefficient, numbers))
-        if len(like_terms) == len(value.poly) or not Kind.Strict.implies(kind):
-            return None
-        parts = []
-        for variable, coefficients in like_terms.items():
-            own = self.best(self.of(Poly({variable: Fraction(1)})))
-            if not (own and (factor := positive_constant(self, self.of(total(coefficients))))):
-                return None
-            parts.append(self.product_of(factor, own))
-        known = self.moved(value, self.sum_of(parts))
-        return known.weakened(kind) if known.kind.implies(kind) else None
+    def _remainders(self, value: Value) -> Iterator[Known]:
+        """Those that the value may be: a count less 1, or a sum less its first entries."""
+        for count, proof in _COUNTS.items():
+            if value.poly == alone(count) - ONE:
+                room = self.minus(self.quantity(count), self.number(1))
+                yield Known(room, Kind.Weak, call("length_whole", proof))
+        scope = self.everywhere
+        for atom in (a for a in value.poly.atoms() if isinstance(a, Before) and a.kind == "sum"):
+            if entry := scope.signed(scope.written(atom.entry), Kind.Weak):
+                so_far = scope.plus([scope.quantity(atom), entry.value])
+                proof = call("sum_so_far", of_entry(entry.value.text), "Hi", at_each(entry.proof))
+                later = Known(
+                    scope.minus(scope.total("sum", entry.value), so_far), Kind.Weak, proof
+                )
+                yield from (later, scope.sum_of([later, entry]))
 
-    def best(self, value: Value) -> Known | None:
-        """That it is plainly positive, or else that it is plainly not negative."""
-        return self.plainly(value, Kind.Strict) or self.plainly(value, Kind.Weak)
-
-    def deduced(self, goal: Value, kind: Kind, knowns: Iterable[Known]) -> Known | None:
-        """That the goal has this sign, as it is evidently at least the sum of the others."""
-        if not (knowns := list(knowns)):
-            given, rest = None, goal
-        else:
-            given = self.sum_of(knowns)
-            demand(given.kind.implies(Kind.Weak))
-            rest = self.minus(goal, given.value)
-        rest = self.settled(rest)
-        is_enough = kind is Kind.Weak or (given and given.kind is Kind.Strict)
-        apart = None if is_enough else self.signed(goal, Kind.Apart)
-        if not (known := self.evident(rest, Kind.Weak if is_enough or apart else Kind.Strict)):
-            return None
-        if given:
-            known = Known(
-                goal, known.kind.plus(given.kind), call("by_parts", known.proof, given.proof)
-            )
-        if apart and known.kind is Kind.Weak:
-            known = Known(goal, Kind.Strict, call("sharpen", known.proof, apart.proof))
-        return replace(known, value=goal).weakened(kind)
-
-    def restated(self, goal: Value, kind: Kind, known: Known) -> Known | None:
-        """The goal from one fact, which if it is an equation may be turned round."""
-        if known.kind.implies(kind) and goal.poly == known.value.poly:
-            return self.moved(goal, known).weakened(kind)
-        found = self.deduced(goal, kind, [known])
-        if not found and known.kind is Kind.Null:
-            return self.deduced(goal, kind, [self.turned(known)])
-        return found
-
-    def turned(self, equation: Known) -> Known:
-        return self.product_of(self.anything(self.number(-1)), equation)
+    def divisor(self, value: Value) -> Known | None:
+        """The positive common denominator of its terms, as far as that is known not to be 0."""
+        lowest = {
+            a: min(fixed(m.get(a, Fraction(0))) for m in value.poly) for a in value.poly.atoms()
+        }
+        powers = [
+            (atom, -power) for atom, power in lowest.items() if power < 0 and self.nonzero(atom)
+        ]
+        return self.plainly(self.of(term(Fraction(1), powers)), Kind.Strict) if powers else None
 
     # Learning
 
     def declare(self, atom: Atom, kind: Kind, proof: str) -> None:
         """Notes the sign that an atom has by declaration, before anything that has it is read."""
+        known = f"({proof} : {holds(kind, self.atoms.text(atom))})"
         if atom not in self._signs:
-            known = f"({proof} : {holds(kind, self.atoms.text(atom))})"
             self._note_sign(atom, 1, weakened(known, Kind.Weak))
-            if kind is Kind.Strict:
-                self._note_nonzero(atom, weakened(known, Kind.Apart))
+        if kind is Kind.Strict and atom not in self._nonzeros:
+            self._note_nonzero(atom, weakened(known, Kind.Apart))
 
     def learn(self, known: Known) -> None:
         """Notes what the fact says of the factors of its value."""
@@ -307,12 +281,23 @@ class Signs(Rewriting):
                 self.learn_nonzero(Known(opened, Kind.Apart, apart))
 
     def learn_zero(self, known: Known) -> None:
-        """If the value is 0 and only one of its factors can be, that one is."""
+        """If the value is 0 and only one of its factors can be, that one is.
+
+        So is each entry of that, if it is a sum of numbers that are not negative.
+        """
         single = self.grouped(known.value)
         atoms = [a for a in single.poly.atoms() if not (a.of or a.constant or self.nonzero(a))]
-        if len(atoms) == 1:
-            inner, name = self.where_apart(self.quantity(atoms[0]), varies=False)
-            if apart := inner.plainly(single, Kind.Apart):
-                proof = call("vanishes", inner.discharged(name, apart.proof), known.proof)
-                self._note_sign(atoms[0], 0, proof)
-                self.lessons += 1
+        if len(atoms) != 1:
+            return
+        (atom,) = atoms
+        inner, name = self.where_apart(self.quantity(atom), varies=atom.varies)
+        if not (apart := inner.plainly(single, Kind.Apart)):
+            return
+        proof = call("vanishes", inner.discharged(name, apart.proof), known.proof)
+        self._note_sign(atom, 0, proof)
+        self.lessons += 1
+        if is_reduced(atom, "sum") and (
+            entry := self.plainly(self.written(atom.parts[0]), Kind.Weak)
+        ):
+            proof = call("sum_null", of_entry(entry.value.text), "Hi", at_each(entry.proof), proof)
+            self.learn_zero(Known(entry.value, Kind.Null, proof))

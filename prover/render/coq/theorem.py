@@ -1,6 +1,5 @@
 """The theorem that an export states, and the comment that says how it differs from the claim."""
 
-import re
 from collections.abc import Container
 
 from prover.kernel.certificate import Proof
@@ -9,13 +8,13 @@ from prover.kernel.statement import Relation
 from prover.kernel.terms import Mul
 from prover.language.printing import show, show_claim, show_relation
 from prover.render.coq.conditions import DOMAINS, Condition, conditions_of
+from prover.render.coq.layout import comment, filled, laid_out
 from prover.render.coq.names import coq_names
 from prover.render.coq.notation import Notation
-from prover.render.coq.script import WIDTH, call, comment, wrapped
+from prover.render.coq.places import direction_of
+from prover.render.coq.script import call
 
 NAME = "inequality"
-_BETWEEN_TERMS = r"[-+<>=]|[<>]=|<>|->|/\\"
-_BETWEEN_FACTORS = "[*/]"
 _SETS = {"positive": "0 < a", "nonnegative": "0 <= a", "real": "True"}
 
 
@@ -23,7 +22,7 @@ class Theorem:
     """Its parts in any notation: ``outer`` has the user's names, and ``inner`` those of the proof.
 
     In the proof each name has a prime, so that none can hide a lemma. Where a method takes
-    ``used``, that has the labels of the hypotheses and conditions which the proof cites.
+    ``cited``, that has the labels of the hypotheses and conditions which the proof cites.
     """
 
     def __init__(self, proof: Proof) -> None:
@@ -34,7 +33,8 @@ class Theorem:
         self.outer = Notation(context, names, length, index)
         self.inner = Notation(context, {name: f"{word}'" for name, word in names.items()})
         hypotheses = enumerate(statement.hypotheses, 1)
-        self.hypotheses = {f"H{k}": h for k, h in hypotheses if not h.neighbours}
+        self.hypotheses = {f"H{k}": h for k, h in hypotheses}
+        self.used = {f"H{k}" for k in proof.used}
         conditions = conditions_of([*context.hypotheses, *statement.claim], self.inner)
         self.conditions = {f"defined_{k}": x for k, x in enumerate(conditions, 1)}
         self._domains = {**statement.sequences, **statement.scalars}
@@ -76,13 +76,13 @@ class Theorem:
             if xs
         )
 
-    def premises(self, notation: Notation, used: Container[str]) -> dict[str, str]:
+    def premises(self, notation: Notation, cited: Container[str]) -> dict[str, str]:
         """What the proof assumes, under the labels by which it cites them."""
         premises = {"Hn": f"(0 < {notation.length})%nat"}
         for (role, name), label in self.declarations.items():
             premises[label] = self._declaration(notation, role, name)
-        premises |= {x: _formula(notation, h) for x, h in self.hypotheses.items() if x in used}
-        conditions = {label: x for label, x in self.conditions.items() if label in used}
+        premises |= {x: _formula(notation, h) for x, h in self.hypotheses.items() if x in cited}
+        conditions = {label: x for label, x in self.conditions.items() if label in cited}
         return premises | {
             label: _formula(notation, *x.relations) for label, x in conditions.items()
         }
@@ -96,28 +96,28 @@ class Theorem:
             return _for_each(notation, f"{notation(term)} = 0 \\/ {notation(term)} = 1")
         return _formula(notation, *Condition(term, DOMAINS[self._domains[name]]).relations)
 
-    def text(self, used: Container[str]) -> str:
+    def text(self, cited: Container[str]) -> str:
         """The theorem, from the lemma ``claim``, which does not need the lists' lengths."""
         outer, sequences = self.outer, self.statement.sequences
-        nonempty, *others = self.premises(outer, used).values()
+        nonempty, *others = self.premises(outer, cited).values()
         sizes = [f"length {outer.names[x]} = {outer.length}" for x in sequences]
         bound = ["n", *self.inner.names.values(), "Hn"]
         introduced = " ".join([*bound, *["_"] * len(sizes)])
         lines = [
             f"Theorem {NAME} : forall {self.binders(outer)},",
-            *(_laid_out(f"{premise} ->") for premise in [" -> ".join([nonempty, *sizes]), *others]),
-            _laid_out(f"{self.claim(outer)}."),
-            wrapped(f"Proof. intros {introduced}; exact {call('claim', *bound)}. Qed."),
+            *(laid_out(f"{premise} ->") for premise in [" -> ".join([nonempty, *sizes]), *others]),
+            laid_out(f"{self.claim(outer)}."),
+            filled(f"Proof. intros {introduced}; exact {call('claim', *bound)}. Qed."),
         ]
         return "\n".join(lines)
 
-    def heading(self, used: Container[str]) -> str:
+    def heading(self, cited: Container[str]) -> str:
         proof, statement = self.proof, self.statement
         notes = [f"A proof, written by pegprover, of: {show_claim(statement)}"]
         for k, hypothesis in enumerate(statement.hypotheses, 1):
-            role = "Assumed" if f"H{k}" in used else "Not needed, so left out"
+            role = "Assumed" if f"H{k}" in cited else "Not needed, so left out"
             notes.append(f"{role}: (H{k}) {show_relation(hypothesis, statement.index)}")
-        for condition in (x for label, x in self.conditions.items() if label in used):
+        for condition in (x for label, x in self.conditions.items() if label in cited):
             *guards, own = (show_relation(x, statement.index) for x in condition.relations)
             where = f" where {' and '.join(guards)}" if guards else ""
             notes.append(
@@ -132,37 +132,14 @@ class Theorem:
 
 
 def _formula(notation: Notation, *relations: Relation) -> str:
-    """That each of the relations implies the next, at every entry."""
+    """That each of the relations implies the next, at every entry that has their neighbours."""
     text = " -> ".join(map(notation.relation, relations))
     if any(relation.is_entrywise for relation in relations):
-        return _for_each(notation, text)
+        return _for_each(notation, text, direction_of(relations[-1], notation.length_term))
     return f"({text})" if len(relations) > 1 else text
 
 
-def _for_each(notation: Notation, text: str) -> str:
-    return f"(forall {notation.index}, ({notation.index} < {notation.length})%nat -> {text})"
-
-
-def _laid_out(formula: str) -> str:
-    """If it is too long for a line: one term a line, and a long term broken between factors."""
-    lines: list[str] = []
-    for part in _split(formula, _BETWEEN_TERMS) if len(formula) > WIDTH - 2 else [formula]:
-        first, *factors = _split(part, _BETWEEN_FACTORS)
-        lines.append(first)
-        for factor in factors:
-            if len(f"  {lines[-1]} {factor}") <= WIDTH:
-                lines[-1] += f" {factor}"
-            else:
-                lines.append(f"  {factor}")
-    return "\n".join(wrapped(line, "  ", "    ") for line in lines)
-
-
-def _split(formula: str, operators: str) -> list[str]:
-    """Before each of the operators that is outside all brackets."""
-    pieces, depth, start = [], 0, 0
-    for found in re.finditer(f"[()]| (?=(?:{operators}) )", formula):
-        depth += {"(": 1, ")": -1}.get(found[0], 0)
-        if found[0] == " " and not depth:
-            pieces.append(formula[start : found.start()])
-            start = found.end()
-    return [*pieces, formula[start:]]
+def _for_each(notation: Notation, text: str, direction: int = 0) -> str:
+    index = notation.index
+    lower = {0: index, 1: f"1 + {index}", -1: f"0 < {index}"}[direction]
+    return f"(forall {index}, ({lower} < {notation.length})%nat -> {text})"

@@ -9,19 +9,22 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import coq_oracle
 import pytest
 from certifying import REAL, ZEROS, by, part, proof
 from conftest import program
 from deciding import decided
 from generators import CASES, AnalyticStatements, Statements, case, notation_cases, won_board
+from mpmath import mp, mpf
+from oracle import Point, UndefinedError
 
 from prover import InputError, check, prove
 from prover.kernel.certificate import Undecided
 from prover.render.coq import to_coq
 from prover.render.coq.dependencies import LIBRARY, library
 from prover.render.coq.export import OPENING, PROOF
+from prover.render.coq.layout import comment
 from prover.render.coq.replay import RULES
-from prover.render.coq.script import comment
 
 PRINT = "Print Assumptions inequality."
 REAL_NUMBER_AXIOMS = {
@@ -87,7 +90,29 @@ min(x)*min(y) <= min(x*y) ;; x >= 0 ;; y >= 0
 x[n] <= max(x) ;; x real
 1 - sum(x) <= prod(1 - x) ;; x <= 1
 sum(1/i) <= 1 + log(n) ;; i index
+sum(f(x)) <= sum(1 - x)*f(0) + sum(x)*f(1) ;; f convex ;; x >= 0 ;; x <= 1
+sum(exp(x)) <= n + (exp(1) - 1)*sum(x) ;; x >= 0 ;; x <= 1
+1 - (1 - x)^m <= m*x ;; x >= 0 ;; x <= 1 ;; m >= 1
+sum(x*x[wrap(i - 1, n)]) <= sum(x^2) ;; x real
+i*x <= sum(x) ;; x[i - 1] >= x[i] ;; i index
+sum(x[i]*x[i + 1] for i from 1 to n - 1) <= sum(x^2) ;; x real
+sum(sum((x[i] - x[j])^2 for j if i < j)) == n*sum(x^2) - sum(x)^2 ;; x real
+sum(sum(x[i]/x[j] for j if i != j)) >= n*(n - 1)
 """
+# Terms whose meaning Coq's conventions could change. x is real, and y is not negative.
+TERMS = """
+-x^2 + (-x)^3 - -2/3*x/2/(1/4) + 2^-2*x^0
+x^(1/3) + x^(2/3) + x^-1 + y^(3/2) + 1/sqrt(y) + y^y + x^101
+y*log(y) + log(y + 1, 2) + y*log(y/x^2) + abs(x)*exp(-x)
+[x < y] + 2*[x >= 1] + 4*[x == y] + 8*[x != 0] + max(x, y, 1/2) - min(x, y)
+sum(x if y > 1) + sum(x if y) + mean(x)*norm(x, 3) + norm(x, inf) + prod(x) + min(x)
+i*x[1] - (i - 1)*x[n] + sum(j*x[j] for j from 1 to i) + prod(x[j] for j from 1 to i - 1)
+x[wrap(i + 2, n)] - y[wrap(i - 1, n)] + x[wrap(i - 3, n)] + x[wrap(n + 1, n)]
+sum(j*x[j]*y[j + 1] for j from 1 to n - 1) + sum(sum(x[k]*y[j]*(k - 1) for j if k < j) for k)
+tv(y, x^2) + kl(y, x^2) + entropy(y) + chi2(y, x^2)
+"""
+# The rules that are tested on proofs written by hand, as the search may find others.
+SELDOM = {"pairs", "order", "recurrence", "remainder", "cauchy-schwarz", "triangle"}
 AWKWARD_NAMES = """lambda fun power value is holds k e in S O R I exp ln l o at as mod by Type Set
     list nat length nth Z Q Rpower INR holder Weak lra intros refine computed claim inequality
     Steps All H H1 Hi Hn fact_1 atoms_1 step_1 domain_1 t_1 A_1 pred True eq conj""".split()
@@ -99,6 +124,10 @@ def export(statement, *assume):
 
 def theorem(text):
     return " ".join(text[text.index("Theorem inequality") : text.rindex("Proof.")].split())
+
+
+def rules_in(exports):
+    return set(re.findall(r"\(\* By ([\w-]+):", "".join(exports)))
 
 
 def exports_or_refusals(results):
@@ -201,6 +230,44 @@ def test_the_words_of_a_theorem_mean_what_they_say(with_library):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_coq_reads_a_theorem_as_the_statement_is_meant(with_library):
+    """Wherever the statement is defined, Coq's premises hold and its term has the same value."""
+    terms = TERMS.strip().splitlines()
+    exports = (check(json.dumps(proof(f"{x} <= {x} + 1", x=REAL, y=ZEROS))).coq() for x in terms)
+    stated = (theorem(text).replace("Theorem inequality :", "Check") for text in exports)
+    printed = with_library("\n".join([coq_oracle.PRINT_ALL, *stated])).stdout.split(": Prop\n")
+    rng, lowest = random.Random(0), [("x", -3), ("y", 0)]
+    for term, text in zip(terms, printed[:-1], strict=True):
+        names, premises, claim = coq_oracle.quantified(coq_oracle.parsed(text))
+        compared = 0
+        for n in [1, 2, 3] * 8:
+            lists = {x: [mpf(rng.randint(low, 3)) / 2 for _ in range(n)] for x, low in lowest}
+            entries = [(1, {x: values[k] for x, values in lists.items()}) for k in range(n)]
+            with suppress(UndefinedError):
+                meant = [Point(entries).value(term, k) for k in range(n)]
+                known = {"n": n, "i": n - 1, **lists}
+                assert all(coq_oracle.value(premise, known, n) for premise in premises)
+                assert mp.almosteq(coq_oracle.value(claim[1], known, n), meant[-1], 1e-99)
+                compared += 1
+        assert compared >= 3 and set(names) <= set(known)
+
+
+def test_a_hypothesis_on_neighbours_speaks_of_those_that_exist():
+    monotone = by("order", "x[1] <= x", "x[i - 1] <= x", weights=["1"], x=REAL)
+    assert "(forall i, (0 < i < n)%nat -> x[pred i] <= x[i]) ->" in theorem(
+        check(json.dumps(monotone)).coq()
+    )
+
+
+def test_logarithms_whose_conditions_lead_back_to_them(accepts_all):
+    given, nested = "sum(x*log(x/y)) <= 1", "sum(x*log(x))*log(sum(x if y > 1))"
+    certificates = [
+        by("linear", "sum(x*log(x/y)) <= 2", given, weights=["1"], x=ZEROS, y=ZEROS),
+        proof(f"{nested} <= {nested} + 1", x=REAL),
+    ]
+    accepts_all(check(json.dumps(x)).coq() for x in certificates)
+
+
 def test_an_altered_exponent_is_rejected(with_library):
     # All of the text agrees on the new exponent, so it is the arithmetic that must object.
     text = export("sum(x^2)^(7/11) <= sum(x)^(14/11)")
@@ -225,7 +292,7 @@ def test_notation_cases(accepts_all):
 def test_what_the_manual_says_is_covered(accepts_all):
     exports = [export(*line.split(" ;; ")) for line in COVERED.strip().splitlines()]
     accepts_all(exports)
-    assert set(re.findall(r"\(\* By ([\w-]+):", "".join(exports))) == set(RULES)
+    assert rules_in(exports) | SELDOM == set(RULES)
 
 
 def by_derivative(claim, anchor):
@@ -237,6 +304,12 @@ def by_derivative(claim, anchor):
 def test_steps_that_the_search_seldom_takes(accepts_all):
     before = "sum(x[j] for j from 1 to i - 1)"
     marked = by("definition", "x <= 1", weights=["x"], x=ZEROS) | {"subsets": ["x"]}
+    monotone, steps = ("x <= x[i + 1]", "y >= y[i + 1]"), ["x", "x[wrap(i + 1, n)]"]
+    carried = part(
+        ["1 <= a", "a <= b"], ("linear", "1 <= b", ["A1", "A2"], ["1", "1"]), a=REAL, b=REAL
+    )
+    taylor = "1 + a + a^2/2 + a^3/6 <= exp(a)"
+    by_zeros = part([], ("remainder", taylor, [], ["a", *"0000"]), a=REAL)
     certificates = [
         by("cauchy-schwarz", "sum(x*y)^2 <= sum(x^2)*sum(y^2)", weights=["x", "y"], x=REAL),
         by("triangle", "abs(a + b - c) <= abs(a) + abs(b) + abs(-c)", a=REAL, b=REAL),
@@ -251,6 +324,13 @@ def test_steps_that_the_search_seldom_takes(accepts_all):
         by_derivative("3 <= a^(1/3) + sqrt(a) + a^3 - a^-2 + 1", "1"),
         by("holder", "sum(max(x, 2*x)) <= sum(max(x, 2*x)^2)^(1/2)*sqrt(n)"),
         marked,
+        by("definition", "sum(x) <= n*max(x)", weights=["max(x)"], x=REAL),
+        by("entry", "n*x[n] <= n - 1 + x[1]", "i*x <= (i - 1) + x[wrap(i + 1, n)]", weights=["n"]),
+        by("pairs", f"2*sum(x*{before}) + sum(x^2) <= sum(x)^2", weights=["x", "x"], x=REAL),
+        by("order", "sum(x^2)*sum(1/y) <= n*sum(x^2/y)", *monotone, weights=["2", "-1"]),
+        by("order", "y[n] <= y", monotone[1], weights=["1"], y=REAL),
+        by("recurrence", "1 <= x", "1 <= x[1]", monotone[0], weights=steps, subproofs=[carried]),
+        by("lemma", taylor, weights=["a"], subproofs=[by_zeros], a=REAL),
         proof("min(-2*x) <= -2*max(x)", x=REAL),
         proof("sum(3 for j from 1 to i - 1) <= 3*i"),
         proof("[a <= 0] + [0 < a] + [a == a] + [a == 0] + [a != 0] + [a != a] <= 3"),
@@ -259,7 +339,9 @@ def test_steps_that_the_search_seldom_takes(accepts_all):
         proof("0 <= log(a - 1)", "2 <= a", "1 < a"),
         proof("0 < (3 - 4*sqrt(2) + sqrt(3))^(-2) + log(2) - 1/10"),
     ]
-    accepts_all(check(json.dumps(x)).coq() for x in certificates)
+    exports = [check(json.dumps(x)).coq() for x in certificates]
+    accepts_all(exports)
+    assert rules_in(exports) >= SELDOM
 
 
 def test_won_boards(accepts_all):
@@ -314,7 +396,8 @@ def test_a_rule_that_the_export_does_not_know_is_refused_by_name():
         ("refuted", ["sum(x)^2 <= sum(x^2)"]),
         ("all distributions", ["E(X)^2 <= E(X^2)"]),
         (r"parameters \(p\)", ["sum(x^p) <= sum(x)^p", "p >= 1"]),
-        ("the rule 'order'", ["x[1] <= x", "x <= x[i + 1]"]),
+        ("with a neighbour", ["x <= x[i + 1] + 1", "x <= x[i + 1]"]),
+        ("the rule 'part'", ["0 <= sum(sum(abs(x[i] - x[j]) for j))"]),
         (r"no notation for sin\(x\)", ["sum(sin(x)) <= n"]),
         # Coq's power would not be the statement's.
         ("x is at least 0", ["x^n <= x^n + 1", "x real"]),

@@ -15,6 +15,23 @@ Lemma slope_times {f g x a b} : derivable_pt_lim f x a -> derivable_pt_lim g x b
   derivable_pt_lim (fun u => f u * g u) x (a * g x + f x * b).
 Proof. apply derivable_pt_lim_mult. Qed.
 
+(* With these, the zeros of constants do not pile up in higher derivatives. *)
+Lemma slope_plus_constant c {f x a} :
+  derivable_pt_lim f x a -> derivable_pt_lim (fun u => f u + c) x a.
+Proof. intros F; rewrite <- (Rplus_0_r a); exact (slope_plus F (slope_constant c x)). Qed.
+
+Lemma slope_constant_plus c {f x a} :
+  derivable_pt_lim f x a -> derivable_pt_lim (fun u => c + f u) x a.
+Proof. intros F; rewrite <- (Rplus_0_l a); exact (slope_plus (slope_constant c x) F). Qed.
+
+Lemma slope_times_constant c {f x a} :
+  derivable_pt_lim f x a -> derivable_pt_lim (fun u => f u * c) x (a * c).
+Proof. apply derivable_pt_lim_scal_right. Qed.
+
+Lemma slope_constant_times c {f x a} :
+  derivable_pt_lim f x a -> derivable_pt_lim (fun u => c * f u) x (c * a).
+Proof. apply derivable_pt_lim_scal. Qed.
+
 Lemma slope_chain h {f x a l} : derivable_pt_lim f x a -> derivable_pt_lim h (f x) l ->
   derivable_pt_lim (fun u => h (f u)) x (l * a).
 Proof. apply derivable_pt_lim_comp. Qed.

@@ -282,3 +282,14 @@ Proof.
   intros (x & [W | <-] & -> & V & _); simpl; [| lra]; replace (w * x / w) with x by (field; lra);
     lra.
 Qed.
+
+Lemma chord {k f a x b} : convex (holds k) f -> holds k a -> holds k b ->
+  holds Weak (x - a) -> holds Weak (b - x) ->
+  holds Weak ((b - x) * f a + (x - a) * f b - (b - a) * f x).
+Proof.
+  simpl; intros F A B L H; destruct (Req_dec a b) as [<- | D]; [replace x with a by lra; lra |].
+  set (t := (b - x) / (b - a)); assert (E : t * (b - a) = b - x) by (unfold t; field; lra).
+  assert (P : 0 < b - a) by lra; specialize (F a b t A B ltac:(nra)).
+  replace (t * a + (1 - t) * b) with x in F by lra.
+  replace (x - a) with ((1 - t) * (b - a)) by lra; rewrite <- E; nra.
+Qed.

@@ -76,6 +76,9 @@ Proof. destruct k; simpl; auto; lra. Qed.
 Lemma no_gap {a b} : holds Null (b - a) -> a = b.
 Proof. simpl; lra. Qed.
 
+Lemma squeezed {a} : holds Weak a -> holds Weak (- a) -> holds Null a.
+Proof. simpl; lra. Qed.
+
 Lemma above {a b} : holds Strict a -> holds Weak (b - a) -> holds Strict b.
 Proof. simpl; lra. Qed.
 
@@ -217,6 +220,11 @@ Proof. simpl; intros; unfold real_power, Rpower; destruct Req_EM_T; lra. Qed.
 Lemma real_power_zero {a e} : holds Null a -> holds Apart e -> real_power a e = 0.
 Proof. simpl; intros; unfold real_power; repeat destruct Req_EM_T; lra. Qed.
 
+Lemma real_power_none a {e} : holds Null e -> real_power a e = 1.
+Proof.
+  intros ->; unfold real_power, Rpower; rewrite Rmult_0_l, exp_0; repeat destruct Req_EM_T; lra.
+Qed.
+
 Lemma real_power_weak a e : holds Weak (real_power a e).
 Proof.
   pose proof (exp_pos (e * ln a)); simpl; unfold real_power, Rpower; repeat destruct Req_EM_T; lra.
@@ -236,9 +244,6 @@ Proof. rewrite S_INR; ring. Qed.
 
 Lemma index_within {i n} : (i < n)%nat -> holds Weak (INR n - INR (S i)).
 Proof. intros I; apply (gap_of Weak), le_INR, I. Qed.
-
-Lemma last_entry {n} : (0 < n)%nat -> (pred n < n)%nat.
-Proof. lia. Qed.
 
 Ltac branches := simpl; unfold Rmax, Rmin, Rabs; intros;
   repeat (destruct Rle_dec || destruct Rlt_dec || destruct Req_EM_T || destruct Rcase_abs); auto;
@@ -277,6 +282,14 @@ Proof. unfold Rmax; destruct Rle_dec; auto. Qed.
 Lemma least_each {k a b c} : holds k (a - c) -> holds k (b - c) -> holds k (Rmin a b - c).
 Proof. unfold Rmin; destruct Rle_dec; auto. Qed.
 
+Lemma power_greatest a b e : holds Weak e -> holds Weak a -> holds Weak b ->
+  power (Rmax a b) e = Rmax (power a e) (power b e).
+Proof. generalize (power_le a b e) (power_le b a e); branches. Qed.
+
+Lemma power_least a b e : holds Weak e -> holds Weak a -> holds Weak b ->
+  power (Rmin a b) e = Rmin (power a e) (power b e).
+Proof. generalize (power_le a b e) (power_le b a e); branches. Qed.
+
 Lemma size_each {k a c} : holds k (c - a) -> holds k (c - - a) -> holds k (c - Rabs a).
 Proof. unfold Rabs; destruct Rcase_abs; auto. Qed.
 
@@ -296,54 +309,37 @@ Proof. simpl; lra. Qed.
 Lemma mark_below {m} : m = 0 \/ m = 1 -> holds Weak (1 - m).
 Proof. simpl; lra. Qed.
 
-Lemma if_le_mark a b : if_le a b = 0 \/ if_le a b = 1.
-Proof. unfold if_le; branches. Qed.
+Lemma mark_square {m} : m = 0 \/ m = 1 -> holds Weak (m * m - m).
+Proof. simpl; nra. Qed.
 
-Lemma if_le_sides a b :
-  holds Weak (if_le a b * (b - a)) /\ holds Weak ((1 - if_le a b) * (a - b)).
-Proof. unfold if_le; branches. Qed.
+(* m is 1 just where b - a has the sign yes, and else 0, where a - b has the sign no. *)
+Definition marks yes no m a b :=
+  (m = 1 /\ holds yes (b - a) /\ ~ holds no (a - b)) \/
+  (m = 0 /\ holds no (a - b) /\ ~ holds yes (b - a)).
 
-Lemma if_lt_mark a b : if_lt a b = 0 \/ if_lt a b = 1.
-Proof. unfold if_lt; branches. Qed.
+Lemma if_le_marks a b : marks Weak Strict (if_le a b) a b.
+Proof. unfold marks, if_le; branches. Qed.
 
-Lemma if_lt_sides a b :
-  holds Weak (if_lt a b * (b - a)) /\ holds Weak ((1 - if_lt a b) * (a - b)).
-Proof. unfold if_lt; branches. Qed.
+Lemma if_lt_marks a b : marks Strict Weak (if_lt a b) a b.
+Proof. unfold marks, if_lt; branches. Qed.
 
-Lemma if_eq_mark a b : if_eq a b = 0 \/ if_eq a b = 1.
-Proof. unfold if_eq; branches. Qed.
+Lemma if_eq_marks a b : marks Null Apart (if_eq a b) a b.
+Proof. unfold marks, if_eq; branches. Qed.
 
-Lemma if_eq_sides a b :
-  holds Weak (if_eq a b * (b - a)) /\ holds Weak (if_eq a b * (a - b)).
-Proof. unfold if_eq; branches. Qed.
+Lemma if_ne_marks a b : marks Apart Null (if_ne a b) a b.
+Proof. unfold marks, if_ne; branches. Qed.
 
-Lemma if_ne_mark a b : if_ne a b = 0 \/ if_ne a b = 1.
-Proof. unfold if_ne; branches. Qed.
+Lemma marks_mark {k l m a b} : marks k l m a b -> m = 0 \/ m = 1.
+Proof. unfold marks; tauto. Qed.
 
-Lemma if_ne_sides a b :
-  holds Weak ((1 - if_ne a b) * (b - a)) /\ holds Weak ((1 - if_ne a b) * (a - b)).
-Proof. unfold if_ne; branches. Qed.
+Lemma marks_yes {k l m a b} : marks k l m a b -> holds k (b - a) -> m = 1.
+Proof. unfold marks; tauto. Qed.
 
-Lemma if_le_yes {a b} : holds Weak (b - a) -> if_le a b = 1.
-Proof. unfold if_le; branches. Qed.
+Lemma marks_no {k l m a b} : marks k l m a b -> holds l (a - b) -> m = 0.
+Proof. unfold marks; tauto. Qed.
 
-Lemma if_le_no {a b} : holds Strict (a - b) -> if_le a b = 0.
-Proof. unfold if_le; branches. Qed.
+Lemma marks_inside {k l m a b} : marks k l m a b -> holds (kind_times Weak k) (m * (b - a)).
+Proof. intros [(-> & K & _) | (-> & _)]; destruct k; simpl in *; auto; lra. Qed.
 
-Lemma if_lt_yes {a b} : holds Strict (b - a) -> if_lt a b = 1.
-Proof. unfold if_lt; branches. Qed.
-
-Lemma if_lt_no {a b} : holds Weak (a - b) -> if_lt a b = 0.
-Proof. unfold if_lt; branches. Qed.
-
-Lemma if_eq_yes {a b} : holds Null (b - a) -> if_eq a b = 1.
-Proof. unfold if_eq; branches. Qed.
-
-Lemma if_eq_no {a b} : holds Apart (a - b) -> if_eq a b = 0.
-Proof. unfold if_eq; branches. Qed.
-
-Lemma if_ne_yes {a b} : holds Apart (b - a) -> if_ne a b = 1.
-Proof. unfold if_ne; branches. Qed.
-
-Lemma if_ne_no {a b} : holds Null (a - b) -> if_ne a b = 0.
-Proof. unfold if_ne; branches. Qed.
+Lemma marks_outside {k l m a b} : marks k l m a b -> holds (kind_times Weak l) ((1 - m) * (a - b)).
+Proof. intros [(-> & _) | (-> & L & _)]; destruct l; simpl in *; auto; lra. Qed.

@@ -35,6 +35,10 @@ Proof.
   - assert (0 <= sum m f - f i) by auto; assert (0 <= f m) by auto; lra.
 Qed.
 
+Lemma sum_null {n i} f : (i < n)%nat -> (forall j, (j < n)%nat -> holds Weak (f j)) ->
+  holds Null (sum n f) -> holds Null (f i).
+Proof. intros I P; generalize (sum_member f I P) (P i I); simpl; lra. Qed.
+
 Lemma sum_holds k {n} f : (0 < n)%nat -> implies k Weak = true ->
   (forall i, (i < n)%nat -> holds k (f i)) -> holds k (sum n f).
 Proof.
@@ -121,13 +125,15 @@ Proof.
   destruct k; try discriminate; simpl; lra.
 Qed.
 
+Lemma minimum_opposite n f : minimum n f = - maximum n (fun i => - f i).
+Proof. induction n; simpl; rewrite ?IHn; branches. Qed.
+
 Lemma minimum_compared k {n} f g : (0 < n)%nat -> implies k Weak = true ->
   (forall i, (i < n)%nat -> holds k (g i - f i)) -> holds k (minimum n g - minimum n f).
 Proof.
-  intros N K P.
-  destruct (minimum_attained f N) as (i & I & F), (minimum_attained g N) as (j & J & G).
-  generalize (minimum_member f J) (minimum_member g I) (P i I) (P j J).
-  destruct k; try discriminate; simpl; lra.
+  intros N K P; rewrite !minimum_opposite.
+  refine (moved _ (maximum_compared k (fun i => - g i) (fun i => - f i) N K _)); [ring |].
+  intros i I; refine (moved _ (P i I)); ring.
 Qed.
 
 Lemma maximum_same {n} f g :
@@ -159,6 +165,16 @@ Proof. scaled n IH. Qed.
 Lemma minimum_turned n {c} f : holds Weak (- c) -> minimum n (fun i => c * f i) = c * maximum n f.
 Proof. scaled n IH. Qed.
 
+Lemma maximum_power {n e} f : (0 < n)%nat -> holds Weak e ->
+  (forall i, (i < n)%nat -> holds Weak (f i)) ->
+  maximum n (fun i => power (f i) e) = power (maximum n f) e.
+Proof. induction 1; intros E P; simpl; rewrite ?IHle, power_greatest; auto using maximum_holds. Qed.
+
+Lemma minimum_power {n e} f : (0 < n)%nat -> holds Weak e ->
+  (forall i, (i < n)%nat -> holds Weak (f i)) ->
+  minimum n (fun i => power (f i) e) = power (minimum n f) e.
+Proof. induction 1; intros E P; simpl; rewrite ?IHle, power_least; auto using minimum_holds. Qed.
+
 Lemma minimum_everywhere {n i} f :
   (i < n)%nat -> holds Strict (minimum n f) -> holds Apart (f i).
 Proof. intros I; generalize (minimum_member f I); simpl; lra. Qed.
@@ -180,34 +196,16 @@ Lemma somewhere {n total} (f g : nat -> R) : (exists i, (i < n)%nat /\ f i <> 0)
   (forall i, (i < n)%nat -> holds Weak (total - g i)) -> holds Strict total.
 Proof. intros (i & I & F) G T; exact (above (G i I F) (T i I)). Qed.
 
-Lemma sum_size {n} f : (0 < n)%nat -> holds Weak (sum n (fun i => Rabs (f i)) - Rabs (sum n f)).
-Proof. intros _; induction n; simpl; [branches | exact (size_triangle IHn (no_more _))]. Qed.
+Lemma sum_size n f : holds Weak (sum n (fun i => Rabs (f i)) - Rabs (sum n f)).
+Proof. induction n; simpl; [branches | exact (size_triangle IHn (no_more _))]. Qed.
 
-Lemma maximum_size {n} f :
-  (0 < n)%nat -> holds Weak (maximum n (fun i => Rabs (f i)) - Rabs (maximum n f)).
-Proof.
-  intros N; destruct (maximum_attained f N) as (i & I & ->).
-  exact (maximum_member (fun i => Rabs (f i)) I).
-Qed.
-
-Lemma minimum_size {n} f :
-  (0 < n)%nat -> holds Weak (maximum n (fun i => Rabs (f i)) - Rabs (minimum n f)).
-Proof.
-  intros N; destruct (minimum_attained f N) as (i & I & ->).
-  exact (maximum_member (fun i => Rabs (f i)) I).
-Qed.
+Lemma attained_size {n a} f : (exists i, (i < n)%nat /\ a = f i) ->
+  holds Weak (maximum n (fun i => Rabs (f i)) - Rabs a).
+Proof. intros (i & I & ->); exact (maximum_member (fun i => Rabs (f i)) I). Qed.
 
 Lemma sum_so_far {n i} f : (i < n)%nat -> (forall j, (j < n)%nat -> holds Weak (f j)) ->
   holds Weak (sum n f - (sum i f + f i)).
 Proof.
   intros I; induction I as [| m I IH]; intros P; simpl in *; [lra |].
   assert (0 <= sum m f - (sum i f + f i)) by auto; assert (0 <= f m) by auto; lra.
-Qed.
-
-Lemma onward {n} start (P : nat -> Prop) : P start ->
-  (forall i, (i < n)%nat -> holds Weak (INR i - INR start) -> P i -> P (S i)) ->
-  forall m, (start <= m)%nat -> (m <= n)%nat -> P m.
-Proof.
-  intros B S m M; induction M as [| m M IH]; intros N; [exact B |].
-  apply S; [exact N | apply (gap_of Weak), le_INR, M | apply IH; lia].
 Qed.

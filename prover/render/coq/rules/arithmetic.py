@@ -1,11 +1,13 @@
 """Adding and multiplying inequalities, taking logarithms, and putting in equations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import combinations
 
 from prover.kernel.atoms import Atom
 from prover.kernel.ratios import fixed
+from prover.kernel.statement import Relation
 from prover.kernel.steps import Step
 from prover.render.coq.assumptions import Given
 from prover.render.coq.atoms import boolean, rational
@@ -30,6 +32,7 @@ def linear(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
 
 
 def _unsigned(scope: Scope, value: Value) -> Known:
+    """That a factor is not negative, and if that is plain, that it is positive."""
     return sure(scope.best(scope.grouped(value)) or scope.evident(value, Kind.Weak))
 
 
@@ -111,10 +114,21 @@ def exponential(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
 
 
 def substitute(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
-    values = dict(_solved(scope, equation) for equation in premises[1:])
+    values = dict(_solved(scope, equation) for equation in _equations(scope, premises[1:]))
     given = scope.read(premises[0])
     goal, known = (scope.substituted(x, values) for x in (scope.gap(step.claim), given.value))
     return sure(scope.restated(goal, Kind.of_gap(step.claim), replace(given, value=known)))
+
+
+def _equations(scope: Scope, premises: Sequence[Given]) -> Iterator[Given]:
+    """Those among the premises, and one for each two opposite inequalities."""
+    yield from (given for given in premises if given.relation.op == "==")
+    for first, second in combinations((x for x in premises if x.relation.op != "=="), 2):
+        opposite, known = scope.opposite(scope.gap(first.relation)), scope.read(second)
+        if opposite.poly == known.value.poly:
+            small, big = first.relation.sides
+            proof = call("squeezed", first.proof, scope.moved(opposite, known).proof)
+            yield Given(Relation(small, "==", big), proof)
 
 
 def _solved(scope: Scope, given: Given) -> tuple[Atom, Value]:

@@ -1,90 +1,141 @@
-"""The derivative rule, by the mean value theorem."""
+"""The sign of a function from that of a derivative, by the mean value theorem or by Rolle's.
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+All earlier steps hold for any value of the variable that meets the assumptions. So a Coq function
+that binds the variable and the assumptions anew has them between an anchor and the variable.
+"""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
+
+from prover.kernel.algebra import Poly
 from prover.kernel.steps import Step
-from prover.kernel.terms import Add, Apply, Inv, Mul, Neg, Pow, Term, Var, substituted, with_args
+from prover.kernel.terms import FIRST, Mul, Term, Var
 from prover.language import build
 from prover.render.coq.assumptions import Given
-from prover.render.coq.atoms import boolean
 from prover.render.coq.conditions import DOMAINS
 from prover.render.coq.dependencies import words_in
 from prover.render.coq.facts import Kind, Known, Value, sure
-from prover.render.coq.notation import ATOM, LARGEST_WHOLE_POWER, is_odd, number, sealed, unfolded
-from prover.render.coq.refusals import UNMATCHED, Uncovered, demand, quoted
-from prover.render.coq.rules.common import claimed, difference
+from prover.render.coq.notation import ATOM
+from prover.render.coq.refusals import UNMATCHED, Uncovered, demand
+from prover.render.coq.rules.common import claimed, difference, follows, weak
+from prover.render.coq.rules.slopes import Slopes, smoothed
 from prover.render.coq.scope import Scope
-from prover.render.coq.script import call
+from prover.render.coq.script import call, folded
+from prover.render.coq.spellings import sealed
 
 
 def derivative(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
-    """All earlier steps hold for any value of the variable that meets the assumptions.
-
-    So a Coq function that binds the variable and the assumptions anew has them between the
-    anchor and the variable.
-    """
     variable, anchor = step.weights
-    assert isinstance(variable, Var)
-    line = _Line(scope, variable, sealed(anchor), list(map(scope.read, premises)))
-    gap, kind = _smooth(scope, difference(*step.claim.sides[::-1])), Kind.of_gap(step.claim)
-    start = line.follows(scope.value(line.at_anchor(gap)), kind)
+    line = _Line(scope, variable, anchor, list(map(scope.read, premises)))
+    gap, kind = smoothed(scope, difference(*step.claim.sides[::-1])), Kind.of_gap(step.claim)
+    at_anchor = scope.value(line.start.there(gap))
+    start = line.follows(at_anchor, kind)
+    # A strict claim that is tight at the anchor needs a gap that grows strictly.
     growth = Kind.Weak if start else kind
-    start = start or sure(line.follows(scope.value(line.at_anchor(gap)), Kind.Weak))
-    slope, exists = line.slope(gap, variable)
-    rising = f"(conj {exists} {line.outward(slope, growth).proof})"
-    arguments = growth, line.function(gap), line.function(slope), line.origin, line.letter
+    start = start or sure(line.follows(at_anchor, Kind.Weak))
+    (slope, exists), (_, exists_at_anchor) = line.here.of(gap), line.start.of(gap)
+    rising = line.on_the_way(call("conj", exists, line.outward(slope, growth).proof))
+    arguments = growth, *map(line.here.function, (gap, slope)), line.origin, line.letter
     proof = call(
-        "rises", *arguments, line.slope(gap, line.anchor)[1], line.on_the_way(rising), "eq_refl"
+        "by_parts", call("rises", *arguments, exists_at_anchor, rising, "eq_refl"), start.proof
     )
-    proof = call("by_parts", proof, start.proof)
     return claimed(scope, step, Known(scope.value(gap), growth.plus(start.kind), proof))
 
 
-def _smooth(scope: Scope, term: Term) -> Term:
-    """An equal term without real powers, and without absolute values whose sign is known."""
-    term = with_args(term, [_smooth(scope, part) for part in term.args])
-    if isinstance(term, Pow) and scope.notation.rational(term.exponent) is None:
-        return Apply("exp", (Mul((term.exponent, Apply("log", (term.base,)))),))
-    if isinstance(term, Apply) and term.function == "abs":
-        for option in term.args[0], Neg(term.args[0]):
-            if scope.signed(scope.value(option), Kind.Weak):
-                return sealed(option)
-    return term
+def remainder(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
+    """Each derivative that it takes must exist at each zero."""
+    (variable, *zeros), knowns = step.weights, list(map(scope.read, premises))
+    by_value: dict[Poly, list[_Line]] = defaultdict(list)
+    for zero in zeros:
+        alike = by_value[scope.value(zero).poly]
+        alike.append(alike[0] if alike else _Line(scope, variable, zero, knowns))
+    lines = [line for alike in by_value.values() for line in alike]
+    here, derivatives = lines[0].here, [smoothed(scope, difference(*step.claim.sides[::-1]))]
+    for _ in lines:
+        derivatives.append(here.of(derivatives[-1])[0])
+    family = f"(fun j => nth j {_listed(map(here.function, derivatives))} (fun _ => 0))"
+    sign, distances, highest = _one_sign(scope, lines, derivatives[-1])
+
+    def smooth(slopes: Slopes) -> str:
+        return _all(slopes.of(function)[1] for function in derivatives[:-1])
+
+    ways = (
+        call("conj", smooth(line.start), line.on_the_way(call("conj", smooth(here), highest.proof)))
+        for line in reversed(lines)
+    )
+    arguments = family, _listed(line.origin for line in lines), sign.value.text, lines[0].letter
+    vanishing = _zeros(family, derivatives, list(by_value.values()))
+    proofs = vanishing, "(Nat.lt_0_succ _)", sign.proof, distances.proof, _all(ways)
+    return claimed(scope, step, weak(scope, derivatives[0], call("remainder", *arguments, *proofs)))
+
+
+def _one_sign(scope: Scope, lines: Sequence["_Line"], highest: Term) -> tuple[Known, Known, Known]:
+    """1 or -1, and that the product of the distances and the derivative both have its sign."""
+    distances: Term = FIRST
+    for line in reversed(lines):
+        distances = Mul((line.distance, distances))
+    for direction in (1, -1):
+        signed = (Mul((build.number(direction), sealed(x))) for x in (distances, highest))
+        product, slope = (lines[0].follows(scope.value(x), Kind.Weak) for x in signed)
+        if product and slope:
+            return sure(scope.plainly(scope.number(direction), Kind.Apart)), product, slope
+    raise Uncovered(UNMATCHED)
+
+
+def _zeros(family: str, derivatives: Sequence[Term], groups: Sequence[list["_Line"]]) -> str:
+    """A proof that each anchor is a zero as often as it stands in its group."""
+    if not groups:
+        return call("zeros_none", family)
+    alike, *later = groups
+    line, others = alike[0], [other for group in later for other in group]
+    values = (line.scope.value(line.start.there(x)) for x in derivatives[: len(alike)])
+    vanish = _all(sure(line.scope.evident(value, Kind.Null)).proof for value in values)
+    apart = _all(map(line.apart_from, reversed(others)))
+    arguments = family, _listed(other.origin for other in others), line.origin, len(alike)
+    return call("zeros_more", *arguments, vanish, apart, _zeros(family, derivatives, later))
+
+
+def _listed(texts: Iterable[str]) -> str:
+    return f"({' :: '.join([*texts, 'nil'])})"
+
+
+def _all(proofs: Iterable[str]) -> str:
+    """A proof of Coq's ``below``, or with the proofs reversed of its ``every``."""
+    return folded("conj", ["I", *proofs])
 
 
 class _Line:
     """The way from the anchor to the variable, with the rule's premises."""
 
-    def __init__(self, scope: Scope, variable: Var, anchor: Term, premises: list[Known]) -> None:
-        self.scope, self.variable, self.anchor, self.premises = scope, variable, anchor, premises
+    def __init__(self, scope: Scope, variable: Term, anchor: Term, premises: list[Known]) -> None:
+        assert isinstance(variable, Var)
+        self.scope, self.variable, self.premises = scope, variable, premises
+        self.here, self.start = (Slopes(scope, variable, x) for x in (variable, sealed(anchor)))
         self.letter, self.origin = scope.notation(variable), scope.notation(anchor, ATOM)
-
-    def at_anchor(self, term: Term) -> Term:
-        return substituted(term, {self.variable.name: self.anchor})
-
-    def function(self, term: Term) -> str:
-        return f"(fun {self.letter} : R => {self.scope.notation(term)})"
+        self.distance = difference(variable, self.start.point)
 
     def follows(self, goal: Value, kind: Kind) -> Known | None:
-        for premise in (x for x in self.premises if x.kind is not Kind.Apart):
-            if known := self.scope.restated(goal, kind, premise):
-                return known
-        return self.scope.deduced(goal, kind, [])
+        return follows(self.scope, goal, kind, self.premises)
+
+    def apart_from(self, other: Self) -> str:
+        """A proof that the anchors differ."""
+        gap = self.scope.value(difference(self.start.point, other.start.point))
+        if known := self.follows(gap, Kind.Strict):
+            return known.weakened(Kind.Apart).proof
+        known = sure(self.follows(self.scope.opposite(gap), Kind.Strict))
+        return call("apart_opposite", known.weakened(Kind.Apart).proof)
 
     def outward(self, slope: Term, kind: Kind) -> Known:
         """That the slope has the sign of the distance from the anchor."""
         scope = self.scope
-        distance, rate = scope.value(difference(self.variable, self.anchor)), scope.value(slope)
+        distance, rate = scope.value(self.distance), scope.value(slope)
         for form in rate, scope.expanded(rate):
             whole = scope.product([distance, form])
-            for sign in (1, -1):
-                turned = [scope.times(scope.number(sign), x) for x in (distance, form)]
-                if (side := self.follows(turned[0], kind)) and (
-                    own := self.follows(turned[1], kind)
-                ):
-                    known = scope.product_of(side, own)
-                    return sure(scope.restated(whole, kind, known))
+            for direction in (1, -1):
+                side = self.follows(scope.directed(distance, direction), kind)
+                if side and (own := self.follows(scope.directed(form, direction), kind)):
+                    return sure(scope.restated(whole, kind, scope.product_of(side, own)))
             if found := self.follows(whole, kind):
                 return found
         raise Uncovered(UNMATCHED)
@@ -97,11 +148,11 @@ class _Line:
         demand(moving == {name for name, _, _ in assumptions})
         for name, term, kind in assumptions:
             demand(kind in (Kind.Weak, Kind.Strict))
-            start = sure(self.follows(scope.value(self.at_anchor(term)), Kind.Weak))
-            affine = scope.fact_by(f"affine {self.function(term)}", "linear")
+            start = sure(self.follows(scope.value(self.start.there(term)), Kind.Weak))
+            affine = scope.fact_by(f"affine {self.here.function(term)}", "linear")
             binders.append(f"({name} : {scope.binders[name]})")
             arguments.append(
-                call("stays", self.function(term), affine, "W", start.proof, name, "eq_refl")
+                call("stays", self.here.function(term), affine, "W", start.proof, name, "eq_refl")
             )
         way = f"on_way {self.origin} {self.letter} c"
         return f"(fun c (W : {way}) => (fun {' '.join(binders)} => {proof}) {' '.join(arguments)})"
@@ -118,53 +169,3 @@ class _Line:
                     difference(*given.relation.sides[::-1]),
                     Kind.of_gap(given.relation),
                 )
-
-    def slope(self, term: Term, point: Term) -> tuple[Term, str]:
-        """The derivative in the variable, and a proof that at the point it is that."""
-        notation, term = self.scope.notation, unfolded(term, self.scope.context.statement)
-        if self.variable.name not in term.names():
-            return build.number(0), call(
-                "slope_constant", notation(term, ATOM), notation(point, ATOM)
-            )
-        if term == self.variable:
-            return build.number(1), call("slope_itself", notation(point, ATOM))
-        if isinstance(term, Add | Mul):
-            earlier = term.args[0] if len(term.args) == 2 else type(term)(term.args[:-1])
-            (a, first), (b, second) = self.slope(earlier, point), self.slope(term.args[-1], point)
-            if isinstance(term, Add):
-                return Add((a, b)), call("slope_plus", first, second)
-            return Add((Mul((a, term.args[-1])), Mul((earlier, b)))), call(
-                "slope_times", first, second
-            )
-        inner, proof = self.slope(term.args[0], point)
-        if isinstance(term, Neg):
-            return Neg(inner), call("slope_opposite", proof)
-        outer, lemma, kind = self._outer(term)
-        there = substituted(
-            term.args[0], {self.variable.name: point} if point == self.anchor else {}
-        )
-        signs = [self.scope.require(there, kind).proof] if kind else []
-        return Mul((outer, inner)), call(lemma, proof, *signs)
-
-    def _outer(self, term: Term) -> tuple[Term, str, Kind | None]:
-        """The function's derivative, the lemma for that, and the sign that its operand needs."""
-        match term:
-            case Apply("exp"):
-                return term, "slope_exp", None
-            case Apply("log", (operand,)):
-                return Inv(operand), "slope_ln", Kind.Strict
-            case Inv(operand):
-                return Neg(Inv(Pow(operand, build.number(2)))), "slope_inverse", Kind.Apart
-            case Pow(base, exponent) if power := self.scope.notation.rational(exponent):
-                if power in range(LARGEST_WHOLE_POWER + 1):
-                    lower = Mul((build.number(power), Pow(base, build.number(power - 1))))
-                    return lower, f"slope_pow {power - 1} {power} eq_refl", None
-                written, signed = number(power), boolean(is_odd(power))
-                function = f"(fun a => factor a {written} {signed})"
-                lemma = f"slope_power {function} {written} (factor_agrees {written} {signed})"
-                if power == Fraction(1, 2):
-                    lemma = "slope_power sqrt (1/2) sqrt_agrees"
-                above, below = map(build.number, power.as_integer_ratio())
-                weight = above if power.denominator == 1 else Mul((above, Inv(below)))
-                return Mul((weight, term, Inv(base))), lemma, Kind.Strict
-        raise Uncovered(f"it has no derivative of {quoted(term)}")

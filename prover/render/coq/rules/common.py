@@ -8,9 +8,11 @@ from prover.kernel.steps import Step
 from prover.kernel.terms import Term
 from prover.language import build
 from prover.render.coq.assumptions import Given
-from prover.render.coq.facts import Kind, Known, sure
-from prover.render.coq.notation import sealed
+from prover.render.coq.facts import Kind, Known, Value, sure
+from prover.render.coq.notation import ATOM
 from prover.render.coq.scope import Scope
+from prover.render.coq.script import of_entry
+from prover.render.coq.spellings import sealed
 
 # It returns what the step claims of its larger side less its smaller, or raises Uncovered.
 Rule = Callable[[Scope, Step, Sequence[Given]], Known]
@@ -25,6 +27,14 @@ def claimed(scope: Scope, step: Step, *candidates: Known) -> Known:
     return sure(next(filter(None, found), None))
 
 
+def follows(scope: Scope, goal: Value, kind: Kind, premises: Iterable[Known]) -> Known | None:
+    """That the goal has this sign, by one of the premises or evidently."""
+    for premise in (x for x in premises if x.kind is not Kind.Apart):
+        if known := scope.restated(goal, kind, premise):
+            return known
+    return scope.deduced(goal, kind, [])
+
+
 def weak(scope: Scope, term: Term, proof: str) -> Known:
     """A lemma's conclusion, that the term is not negative."""
     return Known(scope.value(term), Kind.Weak, proof)
@@ -33,6 +43,11 @@ def weak(scope: Scope, term: Term, proof: str) -> Known:
 def difference(first: Term, second: Term) -> Term:
     """Written as a difference even if it is i - 1."""
     return build.minus(sealed(first), second)
+
+
+def entries(scope: Scope, term: Term) -> str:
+    """The term as a Coq function of the index."""
+    return of_entry(scope.notation(term, ATOM))
 
 
 def exponents(scope: Scope, weights: Iterable[Term]) -> list[Fraction]:

@@ -1,41 +1,27 @@
-"""Absolute values, maxima and minima, marks, and the passage from entries to aggregates."""
+"""Absolute values, maxima and minima, and the passage from entries to aggregates."""
 
 from collections.abc import Iterator, Sequence
 from typing import cast
 
 from prover.kernel.algebra import LENGTH
 from prover.kernel.atoms import is_reduced
-from prover.kernel.partial_sums import BEFORE
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step
-from prover.kernel.terms import (
-    ALL,
-    FIRST,
-    Add,
-    Apply,
-    Defined,
-    Entry,
-    Index,
-    Mul,
-    Neg,
-    Reduce,
-    Reduction,
-    Term,
-    Var,
-    at_index,
-)
+from prover.kernel.terms import FIRST, Add, Apply, Defined, Index, Neg, Reduce, Reduction, Term, Var
 from prover.language import build
 from prover.render.coq.assumptions import Given
 from prover.render.coq.facts import Kind, Known, Value, sure
-from prover.render.coq.notation import AGGREGATES, ATOM, MARKS, sealed, unfolded
-from prover.render.coq.refusals import Uncovered, demand, quoted
+from prover.render.coq.notation import AGGREGATES, ATOM
 from prover.render.coq.rules.common import claimed, difference, weak
 from prover.render.coq.rules.means import minkowski
-from prover.render.coq.scope import Scope, at_first
+from prover.render.coq.scope import Scope
 from prover.render.coq.script import at_each, call, folded, of_entry
+from prover.render.coq.spellings import sealed, unfolded
 
 
 def absolute(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
+    """It tries |sum u| <= sum |u| for each aggregate, then u <= |u| term by term, and whole."""
+
     def below_size(value: Value) -> Known:
         return Known(
             scope.minus(scope.size(value), value), Kind.Weak, call("size_above", value.text)
@@ -48,7 +34,12 @@ def absolute(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
     ):
         entry = scope.written(atom.parts[0])
         sizes = scope.total("sum" if atom.kind == "sum" else "max", scope.size(entry))
-        proof = call(f"{AGGREGATES[atom.kind]}_size", of_entry(entry.text), "Hn")
+        function = of_entry(entry.text)
+        if atom.kind == "sum":
+            proof = call("sum_size n", function)
+        else:
+            attained = call(f"{AGGREGATES[atom.kind]}_attained", function, "Hn")
+            proof = call("attained_size", function, attained)
         candidates.append(
             Known(scope.minus(sizes, scope.size(scope.quantity(atom))), Kind.Weak, proof)
         )
@@ -78,20 +69,21 @@ def triangle(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
     sizes = [scope.value(build.apply("abs", x)) for x in vectors]
     proof = folded("size_triangle", (scope.member("max", size) for size in sizes))
     below = Relation(build.apply("abs", together), "<=", bound)
-    return claimed(scope, step, _aggregated(scope, "max", Given(below, proof)))
+    return claimed(scope, step, aggregated(scope, "max", Given(below, proof)))
 
 
 def member(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
+    """An entry beside an aggregate, an option beside its extreme, or the index beside n."""
     small, big = step.claim.sides
-    for whole, part, upward in (big, small, True), (small, big, False):
-        if isinstance(whole, Reduce) and whole.range == ALL and part == whole.body:
-            if upward != (whole.kind == "min"):
-                return Known(
-                    scope.gap(step.claim), Kind.Weak, scope.member(whole.kind, scope.value(part))
-                )
-        if isinstance(whole, Apply) and whole.function == ("greatest" if upward else "least"):
-            if part in whole.args:
-                return claimed(scope, step, scope.sum_of(_options_to(scope, whole, part)))
+    for whole, part, kinds, function in (
+        (big, small, ("sum", "max"), "greatest"),
+        (small, big, ("min",), "least"),
+    ):
+        if isinstance(whole, Reduce) and whole.kind in kinds and whole == Reduce(whole.kind, part):
+            proof = scope.member(whole.kind, scope.value(part))
+            return Known(scope.gap(step.claim), Kind.Weak, proof)
+        if isinstance(whole, Apply) and whole.function == function and part in whole.args:
+            return claimed(scope, step, scope.sum_of(_options_to(scope, whole, part)))
     if small == Index() and scope.value(big).poly == scope.quantity(LENGTH).poly:
         room = build.minus(Var(scope.context.statement.length), Index())
         return claimed(scope, step, weak(scope, room, "(index_within Hi)"))
@@ -100,13 +92,13 @@ def member(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
 
 def summand(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
     kind, (sign, *others) = Kind.of_gap(step.claim), map(scope.read, premises)
-    entries, signs = of_entry(sign.value.text), at_each(sign.weakened(kind).proof)
+    function, signs = of_entry(sign.value.text), at_each(sign.weakened(kind).proof)
     if kind is Kind.Weak:
-        proof = call("sum_member", entries, "Hi", signs)
+        proof = call("sum_member", function, "Hi", signs)
     else:
         more = scope.value(difference(Var(scope.context.statement.length), FIRST))
         several = sure(scope.deduced(more, kind, others[:1]))
-        proof = call("sum_exceeds", entries, "Hi", several.proof, signs)
+        proof = call("sum_exceeds", function, "Hi", several.proof, signs)
     rest = scope.minus(scope.total("sum", sign.value), sign.value)
     return claimed(scope, step, Known(rest, kind, proof))
 
@@ -123,10 +115,11 @@ def _options_to(scope: Scope, extreme: Apply, option: Term) -> Iterator[Known]:
 
 
 def both_sides(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
-    return claimed(scope, step, _aggregated(scope, cast(Reduction, step.rule), premises[0]))
+    return claimed(scope, step, aggregated(scope, cast(Reduction, step.rule), premises[0]))
 
 
-def _aggregated(scope: Scope, kind: Reduction, given: Given) -> Known:
+def aggregated(scope: Scope, kind: Reduction, given: Given) -> Known:
+    """The same relation between the aggregates of its sides."""
     sign, (small, big) = Kind.of_gap(given.relation), map(scope.value, given.relation.sides)
     arguments = sign, of_entry(small.text), of_entry(big.text), "Hn eq_refl", at_each(given.proof)
     gap = scope.minus(scope.total(kind, big), scope.total(kind, small))
@@ -147,42 +140,3 @@ def each(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
         for gap, given in zip(gaps, premises, strict=True)
     )
     return Known(scope.gap(step.claim), kind, folded(lemma, proofs))
-
-
-def definition(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
-    mark = unfolded(step.weights[0], scope.context.statement)
-    rest = build.minus(build.number(1), mark)
-    if isinstance(mark, Reduce) and mark.kind == "sum" and mark.range == BEFORE:
-        entries, signs = of_entry(scope.notation(mark.body)), scope.require(mark.body, Kind.Weak)
-        gap = build.minus(Reduce("sum", mark.body), Add((mark, sealed(mark.body))))
-        return claimed(
-            scope, step, weak(scope, gap, call("sum_so_far", entries, "Hi", at_each(signs.proof)))
-        )
-    if isinstance(mark, Entry) and (proof := scope.premise("subset", mark)):
-        return claimed(scope, step, weak(scope, rest, call("mark_below", proof)))
-    if not (isinstance(mark, Apply) and mark.function in MARKS):
-        raise Uncovered(f"it has no definition of {quoted(mark)}")
-    word, (a, b) = MARKS[mark.function], mark.operands
-    texts = scope.notation(a, ATOM), scope.notation(b, ATOM)
-    factors = {"==": (mark, mark), "!=": (rest, rest)}.get(mark.function, (mark, rest))
-    gaps = difference(b, a), difference(a, b)
-    candidates = [
-        weak(scope, Mul((factor, gap)), call(f"proj{side}", call(f"{word}_sides", *texts)))
-        for side, factor, gap in zip((1, 2), factors, gaps, strict=True)
-    ]
-    below = weak(scope, rest, call("mark_below", call(f"{word}_mark", *texts)))
-    return claimed(scope, step, below, *candidates)
-
-
-def entry(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
-    """A premise about each entry, at the first or the last."""
-    (given,), (place,) = premises, step.weights
-    position, relation = scope.notation.place(place), given.relation
-    if place == FIRST:
-        there, within = build.on_sides(relation, at_first), "Hn"
-    else:
-        # The last index as a number is n, which Coq does not see at once.
-        demand(not any(isinstance(part, Index) for part in relation.walk()))
-        there, within = build.on_sides(relation, lambda x: at_index(x, place)), "(last_entry Hn)"
-    proof = call(at_each(given.proof), f"({position})%nat", within)
-    return claimed(scope, step, scope.read(Given(there, proof)))

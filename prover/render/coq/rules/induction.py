@@ -1,6 +1,10 @@
-"""A lemma that carries a claim from i - 1 entries to i. The kernel's rule has the layout."""
+"""A lemma that carries a claim from one entry to the next, or from i - 1 entries to i.
+
+The kernel's rules of the same names have the layout of the steps.
+"""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +15,8 @@ from prover.kernel.terms import FIRST, PREVIOUS, Index, Term, Var
 from prover.render.coq.assumptions import Given
 from prover.render.coq.conditions import conditions_of
 from prover.render.coq.facts import Kind, Known, sure
+from prover.render.coq.places import HAS_NEXT, at_first, at_next
+from prover.render.coq.refusals import Uncovered, demand
 from prover.render.coq.rules.common import Replay, claimed
 from prover.render.coq.rules.lemmas import assumption, at_values, proved, values_of
 from prover.render.coq.scope import Scope
@@ -91,3 +97,28 @@ def _ends(scope: Scope, from_one: bool, is_entrywise: bool) -> dict[Term, str]:
         Index(): "(S i) (Nat.le_0_l _) Hi",
         PREVIOUS: "i (Nat.le_0_l i) (Nat.lt_le_incl i n Hi)",
     }
+
+
+def recurrence(replay: Replay, scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
+    (subproof,), length = step.subproofs, scope.notation.length_term
+    lemma, values = proved(replay, scope, subproof), values_of(subproof, step.weights)
+    base = assumption(scope, step.claim.changed(at_first), scope.read(premises[0]))
+    later, assumed = scope.with_next().assuming(scope.claim(step.claim), varies=True)
+    so_far, *others = (at_values(needed, values) for needed in subproof.assume)
+    proofs = [assumption(later, so_far, later.read(Given(step.claim, assumed)))]
+    proofs += [_here_or_next(later, *pair) for pair in zip(others, premises[1:], strict=True)]
+    following = step.claim.changed(lambda side: at_next(side, length))
+    onward = assumption(later, following, lemma.applied(later, values, proofs))
+    onward = at_each(later.discharged(HAS_NEXT, later.discharged(assumed, onward)))
+    proof = call("recurrence", of_entry(scope.claim(step.claim)), base, onward, "i Hi")
+    return scope.read(Given(step.claim, proof))
+
+
+def _here_or_next(later: Scope, needed: Relation, given: Given) -> str:
+    """A proof of what the lemma needs, from the premise at the entry in hand or at the next."""
+    with suppress(Uncovered):
+        return assumption(later, needed, later.read(given))
+    demand(not given.relation.neighbours)
+    moved = given.relation.changed(lambda side: at_next(side, later.notation.length_term))
+    proof = call(at_each(given.proof), "(S i)", HAS_NEXT)
+    return assumption(later, needed, later.read(Given(moved, proof)))

@@ -12,11 +12,12 @@ from prover.render.coq.atoms import Atoms
 from prover.render.coq.conditions import DOMAINS, Condition, conditions_of
 from prover.render.coq.facts import Kind, Known, holds, sure
 from prover.render.coq.names import identifier
-from prover.render.coq.notation import ATOM, sealed
+from prover.render.coq.notation import ATOM
 from prover.render.coq.refusals import demand
 from prover.render.coq.rules.common import Replay, claimed
 from prover.render.coq.scope import Scope
 from prover.render.coq.script import call, head_of
+from prover.render.coq.spellings import sealed
 
 
 def lemma(replay: Replay, scope: Scope, step: Step, premises: Sequence[Given]) -> Known:

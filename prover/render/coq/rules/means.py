@@ -1,6 +1,6 @@
 """The named inequalities: each is an instance of a lemma in ``library/means.v``."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 
@@ -9,17 +9,17 @@ from prover.kernel.atoms import is_reduced
 from prover.kernel.ratios import fixed
 from prover.kernel.rules.means import cauchy_schwarz_claim
 from prover.kernel.steps import Step
-from prover.kernel.terms import Add, Apply, Call, Index, Inv, Mul, Neg, Reduce, Term, Var, replaced
+from prover.kernel.terms import Apply, Index, Inv, Mul, Reduce, Term, Var, replaced
 from prover.language import build
 from prover.render.coq.assumptions import Given
 from prover.render.coq.atoms import rational
-from prover.render.coq.conditions import DOMAINS
 from prover.render.coq.facts import Kind, Known, sure
-from prover.render.coq.notation import AGGREGATES, ATOM, Notation, sealed
+from prover.render.coq.notation import AGGREGATES, Notation
 from prover.render.coq.refusals import demand
-from prover.render.coq.rules.common import claimed, exponents, weak
+from prover.render.coq.rules.common import claimed, entries, exponents, weak
 from prover.render.coq.scope import Scope
 from prover.render.coq.script import at_each, call, folded, of_entry
+from prover.render.coq.spellings import sealed
 
 
 def holder(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
@@ -36,14 +36,14 @@ def holder(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
             call("mixture_factor", rational(power), of_entry(entry.text), signs, "eq_refl")
         )
     mixture = folded("mixture_times", factors)
-    entries = reduce(scope.times, (scope.raised(x, power) for x, power in powers))
+    mixed = reduce(scope.times, (scope.raised(x, power) for x, power in powers))
     bound = reduce(scope.times, (scope.raised(scope.total("sum", x), power) for x, power in powers))
     if small.poly == ONE:
         proof = call("mixture_entry Hi", mixture)
     else:
         demand(sum(power for _, power in powers) >= 1)
-        entries, proof = scope.total("sum", entries), call("holder", mixture, "_")
-    return claimed(scope, step, Known(scope.minus(bound, entries), Kind.Weak, proof))
+        mixed, proof = scope.total("sum", mixed), call("holder", mixture, "_")
+    return claimed(scope, step, Known(scope.minus(bound, mixed), Kind.Weak, proof))
 
 
 def am_gm(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
@@ -70,7 +70,7 @@ def cauchy_schwarz(scope: Scope, step: Step, premises: Sequence[Given]) -> Known
     u, v, *left_out = step.weights
     gap = scope.gap(cauchy_schwarz_claim(scope.context, u, v, *left_out))
     if not left_out:
-        proof = call("cauchy_schwarz n", _entries(scope, u), _entries(scope, v))
+        proof = call("cauchy_schwarz n", entries(scope, u), entries(scope, v))
         return claimed(scope, step, Known(gap, Kind.Weak, proof))
     (extreme,) = left_out
     assert isinstance(extreme, Reduce)
@@ -78,14 +78,15 @@ def cauchy_schwarz(scope: Scope, step: Step, premises: Sequence[Given]) -> Known
     own = Notation(scope.notation.context, {**scope.notation.names, "#entry": "e"})
 
     def of_entry_value(weight: Term) -> str:
+        """The weight as a function of the value e of the extreme's body."""
         body = replaced(
             weight, lambda x, _: Var("#entry") if x == extreme.body else x if x.bound else None
         )
         return f"(fun e : R => {own(body)})"
 
-    entries = _entries(scope, extreme.body)
-    attained = call(f"{AGGREGATES[extreme.kind]}_attained", entries, "Hn")
-    proof = call("cauchy_schwarz_without", entries, of_entry_value(u), of_entry_value(v), attained)
+    function = entries(scope, extreme.body)
+    attained = call(f"{AGGREGATES[extreme.kind]}_attained", function, "Hn")
+    proof = call("cauchy_schwarz_without", function, of_entry_value(u), of_entry_value(v), attained)
     return claimed(scope, step, Known(gap, Kind.Weak, proof))
 
 
@@ -98,7 +99,7 @@ def pairing(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
         at_each(sure(scope.restated(scope.value(term), Kind.Weak, scope.read(given))).proof)
         for term, given in zip(needed, premises, strict=True)
     ]
-    proof = call("pairing", *(_entries(scope, x) for x in step.weights), *proofs)
+    proof = call("pairing", *(entries(scope, x) for x in step.weights), *proofs)
     return claimed(scope, step, weak(scope, determinant(*map(_sum, step.weights)), proof))
 
 
@@ -107,7 +108,7 @@ def log_sum(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
     inner, name = scope.where_apart(scope.value(u), varies=True)
     support = inner.discharged(name, inner.require(w, Kind.Apart).proof)
     signs = _unsigned(scope, u), _unsigned(scope, w), at_each(support)
-    proof = call("log_sum", _entries(scope, u), _entries(scope, w), *signs)
+    proof = call("log_sum", entries(scope, u), entries(scope, w), *signs)
     parts = _sum(_times_log(u, Mul((u, Inv(w)))))
     whole = _times_log(_sum(u), Mul((_sum(u), Inv(_sum(w)))))
     return claimed(scope, step, weak(scope, build.minus(parts, whole), proof))
@@ -116,55 +117,16 @@ def log_sum(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
 def entropy(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
     (u,) = step.weights
     gap = build.minus(_times_log(_sum(u), _sum(u)), _sum(_times_log(u, u)))
-    proof = call("entropy", _entries(scope, u), _unsigned(scope, u))
+    proof = call("entropy", entries(scope, u), _unsigned(scope, u))
     return claimed(scope, step, weak(scope, gap, proof))
-
-
-def jensen(scope: Scope, step: Step, premises: Sequence[Given]) -> Known:
-    """For a concave function, it is the inequality for the opposite one."""
-    shares, calls = step.weights[::2], [x for x in step.weights[1::2] if isinstance(x, Call)]
-    name, is_summed = calls[0].function, any(x.free for x in step.weights)
-    shape, word = scope.context.statement.functions[name], scope.notation.names[name]
-    is_convex, domain = shape.curvature == "convex", DOMAINS[shape.domain]
-    function = word if is_convex else f"(fun a => - {word} a)"
-    convex = f"({scope.premises['shape', name]} : convex (holds {domain}) {function}) eq_refl"
-
-    def image(x: Term) -> Term:
-        return Call(name, x) if is_convex else Neg(Call(name, x))
-
-    def added(terms: Iterable[Term]) -> Term:
-        return reduce(lambda a, b: Add((a, sealed(b))), terms)
-
-    pairs = [(w, sealed(x.operand)) for w, x in zip(shares, calls, strict=True)]
-    totals = [added(shares), added(map(Mul, pairs)), added(Mul((w, image(x))) for w, x in pairs)]
-    terms = (
-        call(
-            "balanced_term",
-            function,
-            scope.require(w, Kind.Weak).proof,
-            scope.require(x, domain).proof,
-        )
-        for w, x in pairs
-    )
-    proof = folded(f"balanced_plus {convex}", terms)
-    if is_summed:
-        proof = call("balanced_sum", *(_entries(scope, x) for x in totals), convex, at_each(proof))
-        totals = list(map(_sum, totals))
-    weight, moment, values = totals
-    gap = build.minus(values, Mul((weight, image(Mul((moment, Inv(weight)))))))
-    return claimed(scope, step, weak(scope, gap, call("jensen", proof)))
 
 
 def minkowski(scope: Scope, order: Fraction, vectors: Sequence[Term]) -> str:
     """A proof that the norm of the vectors' sum is at most the sum of their norms."""
     excess = scope.minus(scope.number(order), scope.number(1))
     large = sure(scope.plainly(excess, Kind.Weak)).proof
-    norms = (call("bounded_norm n", _entries(scope, x), large) for x in vectors)
+    norms = (call("bounded_norm n", entries(scope, x), large) for x in vectors)
     return call("minkowski", large, folded(f"bounded_plus {large}", norms))
-
-
-def _entries(scope: Scope, term: Term) -> str:
-    return of_entry(scope.notation(term, ATOM))
 
 
 def _unsigned(scope: Scope, term: Term) -> str:
