@@ -7,6 +7,14 @@ const MARGIN = 34;
 // With more pegs than this, only the table gives their places.
 const MOST_PLACES = 5;
 const LABEL_HEIGHT = 16;
+// From the middle of a line of text down to its baseline.
+const BASELINE = 5;
+// Between two labels, and between a peg and the ring where a move lands.
+const GAP = 4;
+// The distances from a peg's centre at which its label is tried.
+const LABEL_REACHES = [14, 20, 26, 32, 38];
+// Half the length of the mark at the origin of a number line.
+const TICK = 18;
 // A label on a slant could be taken for that of the next peg, so only an axis may have one.
 const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0]];
 const SLANTS = [[-1, 1], [-1, -1], [1, 0], [1, 1]];
@@ -20,6 +28,7 @@ function shape(parent, tag, attributes, text = "") {
   return parent.appendChild(element);
 }
 
+// Returns a function from a place to its point in the picture.
 // Every move stays within the hull of the first pegs and the origin, so the view never changes.
 function projection(game, { width, height }) {
   const shares = game.plane.map((k) => {
@@ -33,28 +42,48 @@ function projection(game, { width, height }) {
   ];
 }
 
-// Puts the text in the nearest free place, or leaves it to the table if none is near.
-function placeLabel(text, [x, y], taken, size, sides = SIDES) {
-  const width = text.getComputedTextLength() + 4;
-  for (let reach = PEG_RADIUS + 1; reach < 3 * PEG_RADIUS; reach += 6) {
-    for (const [across, down] of sides) {
-      const [u, v] = [x + across * (reach + width / 2), y + down * (reach + LABEL_HEIGHT / 2)];
-      const clear = ([a, b, w, h]) =>
-        Math.abs(u - a) >= (width + w) / 2 || Math.abs(v - b) >= (LABEL_HEIGHT + h) / 2;
-      const inside =
-        Math.min(u, size.width - u) >= width / 2 && Math.min(v, size.height - v) >= LABEL_HEIGHT / 2;
-      if (inside && taken.every(clear)) {
-        text.setAttribute("x", u);
-        text.setAttribute("y", v + 5);
-        return taken.push([u, v, width, LABEL_HEIGHT]);
+// A box is {x, y, width, height}, where x and y are those of its centre.
+const overlap = (a, b) =>
+  Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
+const liesIn = ({ x, y, width, height }, size) =>
+  Math.min(x, size.width - x) >= width / 2 && Math.min(y, size.height - y) >= height / 2;
+
+// Writes labels where they cover no peg and no earlier label.
+class Labels {
+  constructor(svg, centres) {
+    this.svg = svg;
+    this.size = svg.getBoundingClientRect();
+    this.taken = centres.map(([x, y]) => ({ x, y, width: 2 * PEG_RADIUS, height: 2 * PEG_RADIUS }));
+  }
+
+  // The first of the texts that has room near the point. If none has, the table must do.
+  add(texts, look, point, sides = SIDES) {
+    for (const text of texts) {
+      const label = shape(this.svg, "text", { class: look }, text);
+      const box = this.freeBox(point, label.getComputedTextLength() + GAP, sides);
+      if (box) {
+        label.setAttribute("x", box.x);
+        label.setAttribute("y", box.y + BASELINE);
+        this.taken.push(box);
+        return;
       }
+      label.remove();
     }
   }
-  return text.remove();
+
+  freeBox([x, y], width, sides) {
+    const boxes = LABEL_REACHES.flatMap((reach) => sides.map(([across, down]) => ({
+      x: x + across * (reach + width / 2),
+      y: y + down * (reach + LABEL_HEIGHT / 2),
+      width,
+      height: LABEL_HEIGHT,
+    })));
+    return boxes.find((box) => liesIn(box, this.size) && !this.taken.some((x) => overlap(box, x)));
+  }
 }
 
 // `chosen` are the pegs that the forms name, and `landing` is where their move would put weight.
-function draw(svg, game, board, { chosen, landing, choose }) {
+function draw(svg, game, board, { chosen, landing, onTap }) {
   svg.replaceChildren();
   svg.style.display = game.plane ? "" : "none";
   if (!game.plane) return;
@@ -63,34 +92,39 @@ function draw(svg, game, board, { chosen, landing, choose }) {
   const size = svg.getBoundingClientRect();
   const at = projection(game, size);
   const [x, y] = at([]);
-  shape(svg, "path", { class: "axis", d: `M0 ${y}H${size.width}` });
-  shape(svg, "path", { class: "axis", d: isLine ? `M${x} ${y - 18}v36` : `M${x} 0V${size.height}` });
-  const taken = board.map((peg) => [...at(peg.place), 2 * PEG_RADIUS, 2 * PEG_RADIUS]);
+  const [top, bottom] = isLine ? [y - TICK, y + TICK] : [0, size.height];
+  shape(svg, "path", { class: "axis", d: `M0 ${y}H${size.width} M${x} ${top}V${bottom}` });
+  const labels = new Labels(svg, board.map((peg) => at(peg.place)));
   for (const peg of board) {
     const [cx, cy] = at(peg.place);
-    const ink = peg.weight.sign > 0 ? "positive" : "negative";
+    const ink = isPositive(peg) ? "positive" : "negative";
     const look = chosen.includes(peg) ? `${ink} chosen` : ink;
     shape(svg, "circle", { class: look, cx, cy, r: PEG_RADIUS });
-    shape(svg, "text", { class: "letter", x: cx, y: cy + 5 }, peg.name);
-    const weight = peg.weight.sign > 0 ? `+${peg.weight}` : peg.weight;
-    const labels = board.length <= MOST_PLACES ? [`${weight} at ${where(peg.place)}`, weight] : [weight];
-    labels.some((text) => placeLabel(shape(svg, "text", { class: ink }, text), [cx, cy], taken, size));
+    shape(svg, "text", { class: "letter", x: cx, y: cy + BASELINE }, peg.name);
+    const weight = isPositive(peg) ? `+${peg.weight}` : `${peg.weight}`;
+    const inFull = `${weight} at ${where(peg.place)}`;
+    labels.add(board.length <= MOST_PLACES ? [inFull, weight] : [weight], ink, [cx, cy]);
   }
-  game.plane.forEach((k, axis) => {
-    const name = shape(svg, "text", { class: "faint" }, `power of ${game.axes[k]}`);
-    placeLabel(name, axis ? [x, LABEL_HEIGHT] : [size.width, y], taken, size, SLANTS);
-  });
+  const ends = [[size.width, y], [x, LABEL_HEIGHT]];
+  for (const [axis, k] of game.plane.entries()) {
+    labels.add([`power of ${game.axes[k]}`], "faint", ends[axis], SLANTS);
+  }
   if (landing) {
     const [cx, cy] = at(landing);
-    shape(svg, "circle", { class: "landing", cx, cy, r: PEG_RADIUS + 4 });
+    shape(svg, "circle", { class: "landing", cx, cy, r: PEG_RADIUS + GAP });
   }
   svg.onclick = ({ clientX, clientY }) => {
-    const { left, top } = svg.getBoundingClientRect();
-    const distance = (peg) => {
-      const [u, v] = at(peg.place);
-      return Math.hypot(left + u - clientX, top + v - clientY);
-    };
-    const [nearest] = [...board].sort((a, b) => distance(a) - distance(b));
-    if (nearest && distance(nearest) <= REACH) choose(nearest);
+    const corner = svg.getBoundingClientRect();
+    const peg = pegNear(board, at, [clientX - corner.left, clientY - corner.top]);
+    if (peg) onTap(peg);
   };
+}
+
+// The nearest peg to the point, if one is within reach.
+function pegNear(board, at, [x, y]) {
+  const distance = (peg) => {
+    const [u, v] = at(peg.place);
+    return Math.hypot(u - x, v - y);
+  };
+  return board.filter((peg) => distance(peg) <= REACH).sort((a, b) => distance(a) - distance(b))[0];
 }

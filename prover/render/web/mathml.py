@@ -29,7 +29,8 @@ _PIECE = 125.0
 # A side of a relation moves to the next line whole, and is broken only if it is too wide even then.
 # Its later lines hang further in, so that they read as its continuation.
 _SIDE = "display:inline-block;padding:.15em 0 .15em {0}em;text-indent:-{0}em"
-_BAR = '<mo stretchy="false">&#x0007C;</mo>'
+# The opening tag of a bar or a slash.
+_TIGHT = re.compile(r"<mo(?=[^>]*>(?:&#x0007C;|\||&#x0002F;)</mo>)")
 _CLOSING = re.compile(r"\\[bB]igg?r(?:\\[a-zA-Z]+ ?|.)")
 
 
@@ -82,19 +83,21 @@ class _Writer:
     def _display(self, display: Display) -> str:
         rows = [self._side(display.first)]
         for line in display.lines:
-            rows.append(self._side(line.expr, line.op))
-            if line.note:
-                rows[-1] += (
-                    f' &ensp;<span style="{_SIDE.format(0)}">{escape(line.full_note)}</span>'
-                )
+            side = self._side(line.expr, line.op)
+            rows.append(side + _note(line.full_note) if line.note else side)
         if len(rows) == 2:
-            rows = [" ".join(rows)]
+            rows = ["<wbr>".join(rows)]
         return _scrolling("".join(f'<div style="margin:.3em 0 .3em .5em">{x}</div>' for x in rows))
 
     def _side(self, expr: Term, op: str = "") -> str:
         pieces = _pieces(self._latex.large, expr, op)
         large = (r"\displaystyle " + x.replace(r"\sum_", r"\sum\limits_") for x in pieces)
         return f'<span style="{_SIDE.format(1)}">{"<wbr>".join(map(_math, large))}</span>'
+
+
+def _note(text: str) -> str:
+    """A line's reason. It is indented, whether it follows the formula or moves below it."""
+    return f'<wbr><span style="{_SIDE.format(0)};margin-left:1em">{escape(text)}</span>'
 
 
 def _pieces(typesetter: Typesetter, expr: Term, op: str = "") -> list[str]:
@@ -115,5 +118,5 @@ def _math(latex: str) -> str:
     latex = re.sub(r"\\[lr]([vV])ert ?", lambda bar: "|" if bar[1] == "v" else "‖", latex)
     # Without braces the converter drops the size of a bracket that has a power.
     mathml = str(convert(_CLOSING.sub(r"{\g<0>}", latex)))
-    # A browser would space the bars of an absolute value as it does the bar of "a divides b".
-    return mathml.replace(_BAR, _BAR.replace("<mo", '<mo lspace="0" rspace="0"'))
+    # A browser would space a slash like a plus, and each bar as that of "a divides b".
+    return _TIGHT.sub('<mo lspace="0" rspace="0"', mathml)

@@ -17,8 +17,9 @@ from prover.render.pictures.scene import NARROW, Scene
 from prover.render.pictures.svg import to_svg
 from prover.render.web.mathml import to_html
 
-# The page names each peg by one letter, large or small.
+# A board with more pegs is too crowded to play.
 _MOST_PEGS = 52
+_LONGEST_TITLE = 100
 # Labels can be read in a scene that is shrunk or enlarged by no more than these factors.
 _SMALLEST, _LARGEST = 0.87, 1.5
 _PEGS = """Move every factor to the larger side, so that a product should be at least 1. Each sum in
@@ -50,11 +51,11 @@ def to_page(outcome: Outcome, documents: Sequence[Document]) -> str:
     playable = [x for x in played if len(x.start) <= _MOST_PEGS and x.is_playable]
     scripts = ["reading.js"]
     if playable:
-        scripts += ["rules.js", "drawing.js", "controls.js"]
+        scripts += ["fractions.js", "rules.js", "drawing.js", "controls.js"]
     # In a script element, only "<" can end the data early.
     data = json.dumps(list(map(_game, playable))).replace("<", r"\u003c")
     return Template(_asset("page.html")).substitute(
-        title=escape(show_claim(outcome.statement)[:100]),
+        title=escape(show_claim(outcome.statement)[:_LONGEST_TITLE]),
         heading=_heading(outcome),
         style=_asset("page.css"),
         result="\n".join(map(to_html, documents)),
@@ -71,9 +72,9 @@ def _asset(name: str) -> str:
 def _heading(outcome: Outcome) -> str:
     if isinstance(outcome, Refutation):
         return "A false claim, and why it fails"
-    return (
-        "A claim that is undecided" if isinstance(outcome, Undecided) else "A claim, and its proof"
-    )
+    if isinstance(outcome, Undecided):
+        return "A claim that is undecided"
+    return "A claim, and its proof"
 
 
 def _picture(outcome: Outcome, played: list[Game]) -> str:

@@ -2,6 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 
+// Shows the narrow twin of a picture whose labels would be too small, and marks what scrolls.
 function fit() {
   for (const wide of document.querySelectorAll("figure .wide")) {
     const cramped = byId("frames").clientWidth < Number(wide.dataset.least);
@@ -22,7 +23,10 @@ function setUpStepper() {
   }
   byId("previous").onclick = () => show(shown - 1);
   byId("next").onclick = () => show(shown + 1);
-  byId("stepper").onkeydown = ({ key }) => show(shown + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0));
+  byId("stepper").onkeydown = ({ key }) => {
+    if (key === "ArrowLeft") show(shown - 1);
+    if (key === "ArrowRight") show(shown + 1);
+  };
   byId("stepper").hidden = frames.length < 2;
   show(0);
 }

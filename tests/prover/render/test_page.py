@@ -225,6 +225,15 @@ def test_an_error_goes_when_it_is_corrected(player):
     assert "not a legal move" not in player.text("#play")
 
 
+def test_a_refusal_below_the_screen_comes_into_view(player):
+    player.fill("monotonicity", peg="C", factor="2")
+    button = player.find("#monotonicity button")
+    player.driver.execute_script("arguments[0].scrollIntoView({block: 'end'})", button)
+    button.click()
+    bottom = "return document.querySelector('.refused').getBoundingClientRect().bottom"
+    assert player.driver.execute_script(bottom + " - innerHeight") < 1
+
+
 def test_a_double_click_makes_one_move(player):
     player.fill("monotonicity", peg="D", amount="1")
     button = player.find("#monotonicity button")
