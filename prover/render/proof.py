@@ -332,16 +332,13 @@ class ProofWriter(Chains):
         scalars, rest = step.weights[1 : 1 + len(lemma.fresh)], step.weights[1 + len(lemma.fresh) :]
         taken: list[list[Inline]] = [[x] for x in _renamings(lemma, scalars)]
         using = [", by ", *cited] if (cited := self.named(step.uses)) else []
-        if step.rule == "weighted":
+        count, is_weighted = step.weights[0], step.rule == "weighted"
+        is_all = count.args == (FIRST,) and len(rest) == len(lemma.sequences)
+        if is_weighted or is_all:
             values = zip(lemma.sequences, rest, strict=True)
             taken += [[Relation(Var(name), "==", whole.args[0])] for name, whole in values]
-            return [
-                "Taking ",
-                *listed(taken),
-                " with probability ",
-                step.weights[0].args[0],
-                *using,
-            ]
+            chance = [" with probability ", count.args[0]] if is_weighted else []
+            return ["Taking ", *listed(taken), *chance, *using]
         what = " the variable in " if self.context.expectations else " the terms of "
         pairs = zip(lemma.sequences, rest, strict=False)
         taken += [["for ", Whole(Var(name)), what, whole] for name, whole in pairs]

@@ -12,6 +12,7 @@ from prover.search.proofs.analysis import Analyst
 from prover.search.proofs.knowledge import Knowledge, all_atoms
 from prover.search.proofs.lemmas import Lemma, restated, worded
 from prover.search.proofs.numbers.engine import NumberProver
+from prover.search.proofs.parts.centring import centred
 from prover.search.proofs.parts.others import (
     names_an_extreme,
     with_one_entry_apart,
@@ -64,7 +65,7 @@ class Prover(Analyst):
 
     def _by_any_means(self, goal: Relation) -> Lemma | None:
         """The boards' proofs are the more telling ones, until they need several reductions."""
-        fact, lemma = self.context.fact(goal), self._by_one_reduction(goal)
+        fact, lemma = self.context.fact(goal), self._centred(goal) or self._by_one_reduction(goal)
         sides = fact.small, fact.op, fact.big
         lemma = lemma or self._with_signs(goal, _ROUNDS_OF_SIGNS, last_resort=False)
         lemma = lemma or self._by_induction(goal)
@@ -72,6 +73,11 @@ class Prover(Analyst):
             lemma = lemma or self._reduce(*sides, depth)
         with effort.allowing(_EFFORT, afresh=True):
             return lemma or self._with_signs(goal, 1, last_resort=True)
+
+    def _centred(self, goal: Relation) -> Lemma | None:
+        with suppress(CertificateError, InputError):
+            return centred(self.knowledge, goal, self._methods(Prover._by_all_methods))
+        return None
 
     def _by_induction(self, goal: Relation) -> Lemma | None:
         """For plain sums inside a function, as in log(1 + sum(x)) <= sum(log(1 + x))."""

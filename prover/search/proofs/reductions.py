@@ -16,7 +16,7 @@ from prover.search.proofs.factoring import by_factoring
 from prover.search.proofs.knowledge import Knowledge
 from prover.search.proofs.lemmas import Lemma, by_adding, confirmed, restated, sides_of
 from prover.search.proofs.numbers.facts import from_one_hypothesis
-from prover.search.proofs.tactics.clearing import clear_divisors, clear_roots
+from prover.search.proofs.tactics.clearing import clear_divisors, clear_roots, take_roots
 from prover.search.proofs.tactics.common import Multiples, Prove, Provers, Tactic
 from prover.search.proofs.tactics.entrywise import sum_entries
 from prover.search.proofs.tactics.extremes import both_signs, each_option
@@ -139,7 +139,11 @@ class Reducer:
         self._budget, fact = _BOARDS, self.context.fact(goal)
         sides = fact.small, fact.op, fact.big
         self.study(fact.small, fact.big)
-        return self.directly(*sides, thorough=True) or self._reduce(*sides, 1)
+        return (
+            self.directly(*sides, thorough=True)
+            or self._apply([take_roots], *sides, partial(self._subgoal, depth=1))
+            or self._reduce(*sides, 1)
+        )
 
     def _factor(self, small: Poly, op: str, big: Poly) -> Lemma | None:
         with suppress(CertificateError, InputError):

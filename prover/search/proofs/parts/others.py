@@ -31,8 +31,8 @@ from prover.language.affine import affine, variable
 from prover.search.proofs.derivation import over_all_entries
 from prover.search.proofs.entries import several_entries, within_its_sum
 from prover.search.proofs.knowledge import Knowledge, all_atoms
-from prover.search.proofs.lemmas import Lemma, by_adding, claim_of, restated
-from prover.search.proofs.parts.restriction import Methods, Restriction
+from prover.search.proofs.lemmas import Lemma, by_adding, claim_of
+from prover.search.proofs.parts.restriction import Methods, Restriction, as_the_goal
 from prover.search.proofs.subproofs import Within, by_cases
 from prover.search.proofs.tactics.tangents import sequences_in
 
@@ -150,7 +150,7 @@ class _Split:
 
     def prove(self, goal: Relation, methods: Methods) -> Lemma | None:
         knowledge, part = self.part.knowledge, self.part
-        claim, fact = self._put(goal, self.rest), part.context.fact(goal)
+        claim = self._put(goal, self.rest)
         for hypothesis in knowledge.hypotheses:
             with suppress(_NoTranslationError):
                 given = claim_of(knowledge.spell, hypothesis)
@@ -158,8 +158,7 @@ class _Split:
                 for entry in self.apart if given.is_entrywise else ():
                     part.assume(self._put(given, entry))
         lemma = part.prove(claim, methods)
-        is_goal = lemma and part.context.same(lemma.gap, fact.gap)
-        return restated(lemma, fact.small, fact.big) if lemma and is_goal else None
+        return lemma and as_the_goal(part.context, lemma, goal)
 
     def _put(self, relation: Relation, entries: dict[str, Term]) -> Relation:
         return relation.changed(lambda side: self._term(side, entries))

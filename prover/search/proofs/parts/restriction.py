@@ -131,6 +131,14 @@ class Restriction:
                     yield relation, premise
 
 
+def as_the_goal(context: Context, lemma: Lemma, goal: Relation) -> Lemma | None:
+    """A lemma about a part in the words of the goal, if the translation has kept its meaning."""
+    fact = context.fact(goal)
+    if not context.same(lemma.gap, fact.gap):
+        return None
+    return replace(lemma, small=fact.small, big=fact.big, written=goal)
+
+
 @dataclass(frozen=True)
 class _Found:
     context: Context

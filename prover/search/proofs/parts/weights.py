@@ -15,8 +15,8 @@ from prover.kernel.terms import ALL, FIRST, Defined, Entry, Reduce, Term, Var
 from prover.language import build
 from prover.search.proofs.equations import fixed_totals
 from prover.search.proofs.knowledge import Knowledge
-from prover.search.proofs.lemmas import Lemma, claim_of, restated
-from prover.search.proofs.parts.restriction import Methods, Restriction
+from prover.search.proofs.lemmas import Lemma, claim_of
+from prover.search.proofs.parts.restriction import Methods, Restriction, as_the_goal
 
 
 def as_expectations(knowledge: Knowledge, goal: Relation, methods: Methods) -> Lemma | None:
@@ -63,7 +63,7 @@ class _Means(Restriction):
         return self._equation
 
     def prove_goal(self, goal: Relation, methods: Methods) -> Lemma | None:
-        fact, claim = self.context.fact(goal), goal.changed(self._translated)
+        claim = goal.changed(self._translated)
         for hypothesis in (h for h in self.knowledge.hypotheses if h is not self._equation):
             with suppress(CertificateError, InputError):
                 given = claim_of(self.knowledge.spell, hypothesis)
@@ -71,8 +71,7 @@ class _Means(Restriction):
                 is_divided = given.is_entrywise and self._distributions & set(given.names())
                 self.assume(given.changed(self._translated), None if is_divided else hypothesis)
         lemma = self.prove(claim, methods)
-        is_goal = lemma and self.context.same(lemma.gap, fact.gap)
-        return restated(lemma, fact.small, fact.big) if lemma and is_goal else None
+        return lemma and as_the_goal(self.context, lemma, goal)
 
     def _translated(self, term: Term) -> Term:
         return build.tidy(build.rewrite(term, self._change))

@@ -65,6 +65,22 @@ def clear_roots(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multi
     return [(by_product(small, op, big, [(lemma, 1 / order)]), ONE)] if lemma else []
 
 
+def take_roots(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
+    """A power of a sum of roots, as (sqrt(a) + sqrt(b))^2, is better left closed."""
+    small, big = sides_of(gap)
+    if op != "<=" or not all(len(x) == 1 and x.unsigned for x in (small, big)):
+        return []
+    for atom, power in (*big.single()[0].items(), *small.single()[0].items()):
+        if isinstance(atom, Bracket) and fixed(power) > 1:
+            if any(fixed(e) % 1 for monomial in atom.parts[0] for e in monomial.values()):
+                roots = (power_product([(x, 1 / power)]) for x in (small, big))
+                # Read again, a bracket that stands alone is its terms.
+                lower, upper = (knowledge.context.value(knowledge.spell(x)) for x in roots)
+                lemma = prove(lower, op, upper)
+                return [(by_product(small, op, big, [(lemma, power)]), ONE)] if lemma else []
+    return []
+
+
 def isolate_root(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
     """Put one square root, or one absolute value, alone on a side, and square."""
     context, two = knowledge.context, Fraction(2)
