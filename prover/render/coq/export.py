@@ -97,7 +97,8 @@ def _with_few_conditions(theorem: Theorem) -> list[str]:
 
 def _commands(theorem: Theorem, conditions: set[str]) -> list[str]:
     """The lemma ``claim``, from at most these conditions, after all that it cites."""
-    script = Script()
+    # Writing the claim comes first, so that a refusal quotes the user's term and not a step's.
+    script, stated = Script(), theorem.claim(theorem.inner)
     proof = f"Proof using All. refine {proof_of(theorem, script, conditions)}; computed. Qed."
-    claim = f"Lemma claim : {theorem.claim(theorem.inner)}.\n{proof}"
+    claim = f"Lemma claim : {stated}.\n{proof}"
     return [*needed([*script.definitions, *script.lemmas], [claim]), claim]

@@ -184,6 +184,7 @@ class Notation:
             return self.length
         counts = {
             build.number(0): "0",
+            build.minus(FIRST, FIRST): "0",
             FIRST: "1",
             PREVIOUS: self.index,
             Index(): f"(1 + {self.index})",

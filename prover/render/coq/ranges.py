@@ -10,6 +10,7 @@ from prover.kernel.terms import FIRST, PREVIOUS, Index, Reduce, Term, at_index
 from prover.language import build
 from prover.render.coq.assumptions import Assumptions
 from prover.render.coq.facts import Value
+from prover.render.coq.functions import SHAPES
 from prover.render.coq.notation import AGGREGATES, ATOM
 from prover.render.coq.places import HAS_NEXT, at_first
 from prover.render.coq.refusals import demand, quoted
@@ -65,6 +66,13 @@ def _before(scope: Assumptions, term: Reduce) -> Value:
     if term.kind == "sum" and not body.poly.varies:
         whole = scope.product([entry, scope.value(PREVIOUS)])
         whole = scope.equal("", call("sum_constant i", entry.text), whole)
+    elif term.kind == "sum" and len(body.poly) == 1:
+        # Factors that all entries share are taken out, as they are of a whole sum.
+        shared, atom = SHAPES.factored("sum", body.poly)
+        outside, inside = scope.written(shared), scope.written(atom.parts[0])
+        entry = scope.times(outside, inside)
+        whole = scope.times(outside, scope.quantity(Before(term, inside.poly, signed=True)))
+        whole = scope.equal("", call("sum_times i", outside.text, of_entry(inside.text)), whole)
     else:
         whole = scope.quantity(Before(term, body.poly, signed=True))
     each = call("earlier Hi", at_each(scope.same(body, entry)))

@@ -333,6 +333,7 @@ def test_steps_that_the_search_seldom_takes(accepts_all):
         by("lemma", taylor, weights=["a"], subproofs=[by_zeros], a=REAL),
         proof("min(-2*x) <= -2*max(x)", x=REAL),
         proof("sum(3 for j from 1 to i - 1) <= 3*i"),
+        proof("sum(sum(a*x[i]*y[j] for j if j < i)) <= sum(x*sum(a*y[j] for j from 1 to i))"),
         proof("[a <= 0] + [0 < a] + [a == a] + [a == 0] + [a != 0] + [a != a] <= 3"),
         proof("0 < sum(x^2)", "max(x*y) > 0", x=ZEROS, y=REAL),
         proof("0 < sum(x^2)", "min(x*y) > 0", x=REAL, y=REAL),

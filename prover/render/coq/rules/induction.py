@@ -31,7 +31,7 @@ def induction(replay: Replay, scope: Scope, step: Step, premises: Sequence[Given
     later, counted = scope.assuming(scope.claim(begun), varies=True)
     later, assumed = later.assuming(before, varies=True)
     *defined, so_far = invariant.split(assumed, PREVIOUS)
-    later.givens += defined
+    later.givens += [Given(begun, counted), *defined]
     later.study()
     knowns = map(later.read, [Given(begun, counted), *premises[1:]])
     pairs = zip(subproof.assume[1:], knowns, strict=True)
