@@ -53,6 +53,10 @@ def refuse_doubtful(
             )
     _refuse_cyclic_sums(draft, statement)
     _refuse_odd_scalars(draft, statement, places)
+    unexplained = {*statement.sequences}.difference(draft.roles, draft.plain_names)
+    if "i" in unexplained and draft.index_letters:
+        message = "no sum binds this index, and complex numbers are outside the language"
+        raise InputError(f"{message}; for a real number, assume 'i scalar'", places.get("i"))
     if index_set.named_at:
         _refuse_two_ranges(statement, index_set)
 

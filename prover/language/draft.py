@@ -17,7 +17,7 @@ from prover.language.own_definitions import Definitions
 # The domains, each within the one before it.
 _STRENGTH: list[Domain] = ["real", "nonnegative", "positive"]
 # The words for whole numbers, with the domain that each gives.
-_WHOLE_NUMBERS: dict[str, Domain | None] = {
+WHOLE_NUMBERS: dict[str, Domain | None] = {
     "whole": None,
     "integer": "real",
     "integers": "real",
@@ -156,7 +156,7 @@ class Draft:
         elif word in ("even", "odd"):
             self._declare_numbers(subject, "whole")
             self.suppose(parity(subject, word))
-        elif word in _STRENGTH or word in _WHOLE_NUMBERS:
+        elif word in _STRENGTH or word in WHOLE_NUMBERS:
             self._declare_numbers(subject, word)
         else:
             self._declare_sequence(subject, word)
@@ -167,12 +167,12 @@ class Draft:
 
     def _declare_numbers(self, subject: Var, word: str) -> None:
         self.declared.append(subject)
-        if word not in _WHOLE_NUMBERS:
+        if word not in WHOLE_NUMBERS:
             self.restrict(subject.name, cast(Domain, word))
             self.real_numbers.add(subject.name)
             return
         self.whole.add(subject.name)
-        if domain := _WHOLE_NUMBERS[word]:
+        if domain := WHOLE_NUMBERS[word]:
             self.restrict(subject.name, domain)
         if word == "naturals":
             self.guesses.append(guesses.of_zero(subject.name))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from prover import clock
 from prover.errors import InputError, Place
 from prover.kernel.statement import Relation, Statement, check_counts
-from prover.kernel.terms import Apply, Call, Entry, Reduce, Term, Var
+from prover.kernel.terms import Apply, Call, Entry, Neg, Reduce, Term, Var
 from prover.language import (
     build,
     defaults,
@@ -21,6 +21,7 @@ from prover.language import (
     vocabulary,
 )
 from prover.language.binding import Roles
+from prover.language.defaults import name_of
 from prover.language.domains import with_domains
 from prover.language.draft import Draft, infinity
 from prover.language.layout import Layout
@@ -37,6 +38,7 @@ def finish(draft: Draft) -> Statement:
     series.cut_off(draft)
     _refuse_leftovers(draft)
     _keep_to_intervals(draft)
+    _keep_counts_natural(draft)
     subscripts.settle_subscripts(draft)
     means = expectations.as_numbers(draft)
     distributions.mark(draft)
@@ -103,6 +105,31 @@ def _keep_to_intervals(draft: Draft) -> None:
                 free = letters.free_letters(node.operand)
                 for relation in inside:
                     draft.suppose(relation, free_indices.under(Clause(relation), over, free).over)
+
+
+def _keep_counts_natural(draft: Draft) -> None:
+    """Below 0 a factorial is undefined and a binomial coefficient is 0, unlike their products."""
+    integers = {name for name, domain in draft.domains.items() if domain == "real"}
+
+    def sign_in_doubt(node: Term) -> Relation | None:
+        if not (isinstance(node, Reduce) and node.letter.startswith(letters.COUNTER)):
+            return None
+        count = node.args[-1]
+        may_be_negative = any(isinstance(x, Neg) or name_of(x) in integers for x in count.walk())
+        return Relation(count, ">=", build.number(0)) if may_be_negative else None
+
+    def binomial(node: Term) -> Term | None:
+        if (sign := sign_in_doubt(node)) and not isinstance(node.args[0], Var):
+            return build.mul([Apply(sign.op, (sign.left, sign.right)), node])
+        return None
+
+    for clause in draft.clauses:
+        for node, around in clause.scoped():
+            if (sign := sign_in_doubt(node)) and isinstance(node.args[0], Var):
+                if not any(letters.is_bound(name, around) for name in sign.names()):
+                    draft.suppose(sign)
+    if any(map(binomial, draft.walk())):
+        draft.change(lambda clause: clause.rewritten(binomial))
 
 
 def _take_length_letter(draft: Draft) -> None:
@@ -180,6 +207,11 @@ def _note_guesses(draft: Draft, statement: Statement, has_range: bool) -> None:
     draft.guesses += guesses.of_roles(statement, draft.roles)
     draft.guesses += guesses.of_spellings(statement, draft.stated_roles)
     draft.guesses += guesses.of_moments(statement, draft.stated_roles)
+    draft.guesses += guesses.of_dummies(statement, draft.stated_roles)
+    counters = filter(vocabulary.is_index_letter, draft.definitions.subscripts)
+    draft.guesses += guesses.of_subscripts(
+        statement, {*counters} - draft.stated_roles - draft.real_numbers
+    )
     length_named = has_range or statement.uses_length or statement.has_expectation
     draft.guesses += guesses.of_scalars(
         statement, {*draft.domains, *draft.stated_roles}, length_named

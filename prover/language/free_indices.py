@@ -2,8 +2,11 @@
 
 from collections.abc import Set
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 from prover.errors import InputError, Place
+from prover.kernel.statement import Relation
 from prover.kernel.terms import ALL, Entry, Reduce, Var
 from prover.language import build, letters
 from prover.language.draft import Draft
@@ -23,6 +26,7 @@ def quantify(draft: Draft, fixed: Set[str], indices: Set[str]) -> None:
             message = f"this may be said of every {found[0]}, or of the {found[0]} in the claim"
             advice = f"; write 'for all {found[0]}', or assume '{found[0]} whole'"
             raise InputError(message + advice, clause.relation.left.place)
+    _refuse_two_entries(draft.hypotheses, free[claims:], in_claim)
     for over in draft.quantifiers:
         users = [k for k, found in enumerate(free) if any(x in found for x, _ in over)]
         if not (users or over[0][0] == UNNAMED or is_whole_range(over)):
@@ -102,6 +106,21 @@ def _singles_out(clause: Clause, letter: str) -> bool:
     return any(
         isinstance(side, Entry) and side.name in own & summed for side in clause.relation.sides
     )
+
+
+def _refuse_two_entries(hypotheses: list[Clause], free: list[list[str]], claimed: set[str]) -> None:
+    """Refuses x_j <= 1 beside x_k >= 1, for the claim's j and k. Each is about one entry only."""
+    said: dict[str, dict[str, set[Relation]]] = {}
+    for clause, found in zip(hypotheses, free, strict=True):
+        for letter in claimed.intersection(found):
+            anywhere = clause.relation.changed(partial(letters.put, values={letter: Var(UNNAMED)}))
+            for entry in (x for x in clause.walk() if isinstance(x, Entry)):
+                said.setdefault(entry.name, {}).setdefault(letter, set()).add(anywhere)
+    for by_letter in said.values():
+        for (first, of_first), (second, of_second) in pairwise(by_letter.items()):
+            if of_first != of_second:
+                message = f"the hypotheses may be about every entry, or those at {first} and "
+                raise InputError(message + f"{second}; use one letter, or assume both whole")
 
 
 def _refuse_bound_in_pair(clause: Clause, own: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from prover.kernel.statement import Statement
-from prover.kernel.terms import Defined, Entry, Var
+from prover.kernel.terms import Call, Defined, Entry, Var
 from prover.language.defaults import BOUNDS, defined_by, name_of, own_names
 
 _INDEX_LETTERS = frozenset("ij")
@@ -22,7 +22,8 @@ class Guess:
     """The statement is read in the wider way, so a proof holds either way, but no refutation.
 
     ``wider`` is the hypothesis that says so, if there is one. The ``narrower`` ones, in plain
-    syntax, give the other reading. It is no guess if ``unless_positive`` is a positive name.
+    syntax, give the other reading; there are none if that is outside the language. It is no guess
+    if ``unless_positive`` is a positive name.
     """
 
     doubt: str
@@ -31,8 +32,7 @@ class Guess:
     unless_positive: str = ""
 
     def __str__(self) -> str:
-        options = [self.wider] if self.wider else []
-        options.append(", ".join(self.narrower))
+        options = filter(None, (self.wider, ", ".join(self.narrower)))
         return f"{self.doubt}: assume " + " or ".join(f"'{option}'" for option in options)
 
 
@@ -106,6 +106,30 @@ def of_spellings(statement: Statement, stated: Collection[str]) -> Iterator[Gues
             for first, second in pairwise(x for x in names if x in spellings and x not in stated):
                 doubt = f"{second} may be another spelling of {first}"
                 yield Guess(doubt, f"{second} {role}", (f"{second} == {first}",))
+
+
+def of_subscripts(statement: Statement, letters: Collection[str]) -> Iterator[Guess]:
+    """A guess for each of these letters, such as the k of a_k = k^2, that is read as any number."""
+    for name in (x for x in statement.scalars if x in letters and x not in statement.whole):
+        doubt = f"{name} may or may not be one of 1, 2, 3, ..."
+        yield Guess(doubt, f"{name} scalar", (f"{name} > 0", f"{name} whole"))
+
+
+def of_dummies(statement: Statement, stated: Collection[str]) -> Iterator[Guess]:
+    """A guess for each scalar like the t of Pr(X > t) <= exp(-t), which may be meant as every t.
+
+    Only one inequality ties it to other names, and it is more than a bound there.
+    """
+    claimed = {name for link in statement.claim for name in link.names()}
+    for name in (x for x in statement.scalars if x not in claimed and x not in stated):
+        about = [h for h in statement.hypotheses if name in h.names()]
+        ties = [h for h in about if not h.is_rational_in([name])]
+        if len(ties) == 1 and all(h.op != "==" for h in about):
+            parts = list(ties[0].walk())
+            is_argument = any(isinstance(x, Call) and name in x.names() for x in parts)
+            if is_argument or (parts.count(Var(name)) > 1 and claimed & {*ties[0].names()}):
+                doubt = f"a hypothesis for every {name} is outside the language; for one {name}"
+                yield Guess(doubt, f"{name} scalar", ())
 
 
 def of_moments(statement: Statement, stated: Collection[str]) -> Iterator[Guess]:

@@ -28,6 +28,8 @@ class Definitions:
 
     def __init__(self) -> None:
         self.families: set[str] = set()
+        # The letters in the subscripts of a family that may be a sequence, as a_k = k^2 may.
+        self.subscripts: set[str] = set()
         self._known: dict[tuple[str, int], _Definition] = {}
         self._symbols_put_in = self._depth = self._uses = 0
 
@@ -82,6 +84,8 @@ class Definitions:
             return None
         clock.remaining()
         self._uses += 1
+        if isinstance(use, Var | Entry) and not letters.has_aggregate(definition.body):
+            self.subscripts.update(name for arg in args for name in arg.names())
         body = letters.relettered(definition.body, f"#{self._uses}")
         values = dict(zip(definition.formals, args, strict=True))
         meaning = _with_arguments(body, values, use.place)

@@ -68,19 +68,25 @@ def separate(formula: Formula[Item], kind: Callable[[Item], ItemKind]) -> Iterat
     """
     lists, relations, start = list(formula.lists), formula.relations, 0
     # Each list between two relations may hold the end of one condition and the start of the next.
-    for position in range(1, len(lists) - 1):
+    # The next may be a declaration, as in "x > 0, y real", whose word has no list after it.
+    for position in range(1, len(relations)):
         items, before = lists[position], kind(lists[position - 1][-1])
         kinds = [kind(item) for item in items]
         is_span = relations[position - 1] == "==" and kinds[0] != "entry" and "dots" in kinds
         cut = kinds.index("dots") + 2 if is_span else 1
-        is_bounded = before == "number" and kinds[0] != "number"
+        after = lists[position + 1][:1] if lists[position + 1 :] else ()
+        is_bounded = before == "number" and "number" not in kinds
         if set(kinds) <= {"entry", "dots"}:
-            is_bounded |= "entry" not in (before, kind(lists[position + 1][0]))
-        if len(items) <= cut or is_bounded:
+            is_bounded |= "entry" not in (before, *map(kind, after))
+        # In "1 < x, y > 2", "0 < x, y == 1" and "0 < x, y < x" the list lies between no two bounds.
+        ops = relations[position - 1][0] + relations[position][0]
+        is_bounded &= ops not in ("<>", "><", "<=", ">=") and not any(x in items for x in after)
+        is_mixed = len({kind(x) == "other" and not hasattr(x, "name") for x in items}) > 1
+        if len(items) <= cut or (is_bounded and not is_mixed):
             continue
         if kinds[0] != "number" and relations[position - 1] != "in" and len(items) > cut + 1:
             raise InputError("expected one condition at a time", relations[position].place)
-        if _may_be_a_list(lists[position - 1][-1], *items[:2]):
+        if is_bounded or (after and _may_be_a_list(lists[position - 1][-1], *items[:2])):
             message = "this may be two conditions or one on both; give each as a hypothesis"
             raise InputError(message, relations[position].place)
         yield Formula((*lists[start:position], items[:cut]), relations[start:position])

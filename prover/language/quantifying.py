@@ -5,16 +5,20 @@ exist. Any other becomes the relation that the number of its failures is 0.
 """
 
 from dataclasses import replace
+from functools import partial
 
+from prover.errors import InputError
 from prover.kernel.statement import Relation
 from prover.kernel.terms import ALL, Apply, Entry, Range, Reduce, Term, Var
 from prover.language import build, letters, vocabulary
 from prover.language.affine import Affine, affine, plus, variable
 from prover.language.continuing import is_order
 from prover.language.draft import Draft
-from prover.language.layout import Layout
+from prover.language.guesses import Guess
+from prover.language.layout import Layout, order
 from prover.language.letters import FIRST, LAST, Binder, Clause, numbers_in
 from prover.language.positions import has_position, renumbered
+from prover.language.printing import show_relation
 
 _NEGATED = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 
@@ -53,6 +57,8 @@ class Quantifying:
             if [*map(affine, ends)] == [*map(affine, usual)] or self._extends(clause, ends):
                 relation = self._renumbered(clause.relation, ((letter, Range(usual)),))
                 return Clause(relation, ((letter, ALL),))
+            if not (in_claim or span.ends):
+                self._doubt_further_entries(clause.relation, letter)
             clause = replace(clause, over=((letter, Range(ends)),))
         if not in_claim:
             self._note_sign(clause)
@@ -70,6 +76,18 @@ class Quantifying:
         fails = Apply(_NEGATED[relation.op], (relation.left, relation.right))
         count = renumbered(letters.nested(Reduce("sum", fails), clause.over), (), self._layout)
         return Relation(count, "<=" if in_claim else "==", build.number(0))
+
+    def _doubt_further_entries(self, relation: Relation, letter: str) -> None:
+        """Notes that a_i <= 1, which is read for the i of the sums, may hold for a_0 as well."""
+        whole, summed = self._layout.whole, self._layout.summed
+        names = {x.name for x in relation.walk() if isinstance(x, Entry)}
+        if not names <= self._layout.longer or not names.isdisjoint(self._pinned):
+            return
+        ends = (Affine(whole.first), Affine(summed.first)), (whole.last, summed.last)
+        for place in (outer.term() for outer, inner in ends if outer != inner):
+            there = show_relation(relation.changed(partial(letters.put, values={letter: place})))
+            doubt = f"{there} may be meant too; give the range of {letter}, or else"
+            self._draft.guesses.append(Guess(doubt, "", (there,)))
 
     def _note_sign(self, clause: Clause) -> None:
         """Tells the draft what a lower bound on only some entries says of a sequence's sign.
@@ -101,7 +119,14 @@ class Quantifying:
         """The ends of the clause's index: those written, or else those that must be meant."""
         if ends := clause.over[0][1].ends:
             values = {FIRST.name: usual[0], LAST.name: usual[1]}
-            return letters.put(ends[0], values), letters.put(ends[1], values)
+            first, last = (letters.put(end, values) for end in ends)
+            low, high = affine(first), affine(last)
+            is_comparable = low and high and low.slopes and low.letters == high.letters
+            if ends[1] == LAST and low and high and is_comparable and order(low) >= order(high):
+                # "For k >= n" is said of a sequence that goes on, and not of its last entry.
+                advice = "give the last index, as in k = n..N"
+                raise InputError(f"this starts where the sequences end; {advice}", ends[0].place)
+            return first, last
         # Beside a_0 = 0, the hypothesis a_i > 0 is not about a_0.
         apart = self._pinned.keys() | self._layout.longer - self._layout.runs_longer
         has_pinned = not apart.isdisjoint(clause.relation.names())

@@ -29,6 +29,10 @@ def lay_out(draft: Draft, names: Collection[str], index_set: str) -> Layout:
     ``names`` are all that it uses, and ``index_set`` names the set that its sums run over, if any.
     """
     ranges = _Ranges(draft)
+    for name in sorted(ranges.cuts & draft.real_numbers - draft.whole):
+        if draft.domains[name] == "real":
+            message = f"{name} is declared real, but a limit or a subscript must be whole; "
+            raise InputError(message + f"write its floor, or assume '{name} whole'")
     default = draft.length_letter or _default_length(draft, names, index_set, ranges)
     layout = ranges.written(default)
     _take_cyclic_hypotheses(draft, layout)

@@ -83,14 +83,24 @@ def read(claim: object, assume: Iterable[object] | str = ()) -> Reading:
         subset, whole = f"{doubt.name} subset", f"{doubt.name} == 1"
         wider = read(claim, [*given, _Plain(subset)])
         guesses = (Guess(doubt.message, subset, (whole,)), *wider.guesses)
-        texts = [_Plain(subset), *(_Plain(text) for x in guesses for text in x.narrower)]
-        return replace(
-            wider, guesses=guesses, narrowest=partial(read_statement, claim, [*given, *texts])
-        )
-    narrower = [_Plain(text) for guess in draft.guesses for text in guess.narrower]
-    narrowest = partial(read_statement, claim, [*given, *narrower]) if narrower else None
+        narrowed = partial(_narrowest, claim, [*given, _Plain(subset)], guesses)
+        return replace(wider, guesses=guesses, narrowest=narrowed)
+    narrowest = partial(_narrowest, claim, given, draft.guesses) if draft.guesses else None
     series = draft.series_end is not None, draft.assumes_convergence
     return Reading(statement, frozenset(draft.domains), tuple(draft.guesses), narrowest, *series)
+
+
+def _narrowest(claim: object, given: Sequence[object], guesses: Sequence[Guess]) -> Statement:
+    """The reading that all others imply. Raises InputError if the language can't state it."""
+    for guess in guesses:
+        if not guess.narrower:
+            raise InputError(str(guess))
+    narrower = [*given, *(_Plain(text) for guess in guesses for text in guess.narrower)]
+    reading = read(claim, narrower)
+    # A hypothesis that settles one guess may raise another.
+    added = {x for x in narrower if isinstance(x, _Plain)}
+    further = [guess for guess in reading.guesses if not added.issuperset(guess.narrower)]
+    return _narrowest(claim, narrower, further) if further else reading.statement
 
 
 def read_expression(text: str, source: str, sequences: Iterable[str] = ()) -> Term:

@@ -8,6 +8,9 @@ doubtful name is read as real, and that is noted as a guess.
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from prover.errors import CertificateError
+from prover.kernel.balls import PRECISIONS, precision
+from prover.kernel.enclosure import Balls, TieError
 from prover.kernel.functions import FUNCTIONS
 from prover.kernel.statement import Domain, Relation, Statement
 from prover.kernel.terms import (
@@ -59,11 +62,14 @@ def signs(
     variables = {*sequences, *statement.scalars}
     rooted = _rooted(parts)
     needed, helped = _wanted_positive(parts)
+    # log(x) needs a positive x. log(1 + x) only suggests one, and gives way to other evidence.
+    operands = [operand for x in parts for operand in _positive_operands(x)]
+    based = rooted & {name for x in operands for name in _factors(x)}
     summed = _summed_plainly(parts, inner_products)
 
     # Absolute values and norms.
     sure, doubtful = _under_bars(parts, inner_products, sequences)
-    strictly_rooted = _rooted([x for x in parts if not _is_whole_power(x, statement)])
+    strictly_rooted = based & _rooted([x for x in parts if not _is_whole_power(x, statement)])
     doubtful = doubtful - rooted | (sure & rooted) - strictly_rooted
     sure -= rooted
 
@@ -76,20 +82,35 @@ def signs(
 
     # Notation that suggests a sign of either kind, and "for all x".
     doubtful |= {name for x in parts for name in _in_exponent(x)} - rooted - summed - needed
-    doubtful |= {name for x in parts for name in _sign_is_tested(x)} - rooted - needed
-    doubtful |= variables.intersection(unrestricted) - rooted - needed
+    doubtful |= {name for x in parts for name in _sign_is_tested(x)} - needed
+    doubtful |= variables.intersection(unrestricted) - needed
 
     # Hypotheses that would be idle or absurd for positive numbers.
     found: dict[str, Domain] = {}
     for hypothesis in hypotheses:
-        widened = [*_widened(hypothesis, statement, declared)]
+        widened = [*_widened(hypothesis, statement)]
         widened += ((x, "nonnegative") for x in _entry_not_positive(hypothesis) if x in rooted)
         for name, domain in widened:
             if found.get(name) != "real":
-                found[name] = "nonnegative" if name in rooted else domain
+                found[name] = "nonnegative" if name in based else domain
         sure.update(defined_by(hypothesis), _allowed_below_zero(hypothesis))
-        doubtful |= {*_entry_not_positive(hypothesis), *_in_nonzero_product(hypothesis)} - rooted
+        doubtful |= {*_entry_not_positive(hypothesis)} - rooted
+        doubtful |= {*_stepped_down(hypothesis)} - needed
+        doubtful |= _in_signed_product(hypothesis) - {name_of(x) for x in operands}
     sure |= {name for name in found if found[name] == "real"}
+    not_positive = sure | {x for x in declared if declared[x] != "positive"}
+    for hypothesis in (h for h in hypotheses if not_positive.isdisjoint(h.names())):
+        doubtful |= variables.intersection(_in_idle_bound(hypothesis)) - based
+
+    # A chain such as -1 <= x <= y hands its lower end on.
+    below_zero = (name for h in hypotheses for name in _allowed_below_zero(h))
+    floors: dict[str, Domain] = dict.fromkeys(below_zero, "real")
+    floors |= declared
+    for name, floor in _handed_on(floors, hypotheses, sequences).items():
+        if floor == "nonnegative" or name in based:
+            found.setdefault(name, "nonnegative")
+        else:
+            (sure if name in sequences else doubtful).add(name)
 
     # The scalars that bound a real sequence, or that an equation ties to one.
     real = (sure | doubtful) - declared.keys() | {x for x in declared if declared[x] == "real"}
@@ -127,9 +148,9 @@ def _sign_is_tested(node: Term) -> set[str]:
     return set()
 
 
-def _in_nonzero_product(hypothesis: Relation) -> set[str]:
-    """The a and the b of a*b > 0 and of a*b != 0, which positive numbers meet anyway."""
-    if hypothesis.strict or hypothesis.op == "!=":
+def _in_signed_product(hypothesis: Relation) -> set[str]:
+    """The a and the b of a*b > 0, a*b >= 0 and a*b != 0, which positive numbers meet anyway."""
+    if hypothesis.op != "==":
         for zero, product in build.both_ways(hypothesis):
             if build.literal(zero) == 0 and isinstance(product, Mul) and product.names()[1:]:
                 return set(map(name_of, product.factors)) - {""}
@@ -250,15 +271,62 @@ def _subtracts(term: Term) -> bool:
     return bool(term.args) and not isinstance(term, Entry)
 
 
-def _widened(
-    hypothesis: Relation, statement: Statement, declared: Mapping[str, Domain]
-) -> Iterator[tuple[str, Domain]]:
+def _handed_on(
+    floors: Mapping[str, Domain], hypotheses: Iterable[Relation], sequences: Collection[str]
+) -> dict[str, Domain]:
+    """The other names that may be as low as one of ``floors``, as the y of x <= y may.
+
+    A scalar above a sequence is none. It is a bound, and those are meant as positive.
+    """
+    above: dict[str, list[tuple[str, bool]]] = {}
+    for hypothesis in (h for h in hypotheses if h.op in _ORDERS):
+        small, big = map(name_of, hypothesis.sides)
+        if big and big not in floors and (big in sequences or small not in sequences):
+            above.setdefault(small, []).append((big, hypothesis.strict))
+    found: dict[str, Domain] = {}
+    pending = [(name, floor) for name, floor in floors.items() if floor != "positive"]
+    while pending:
+        name, floor = pending.pop()
+        for big, is_strict in above.get(name, ()):
+            if found.get(big) not in (floor, "real") and (floor == "real" or not is_strict):
+                found[big] = floor
+                pending.append((big, floor))
+    return found
+
+
+def _in_idle_bound(hypothesis: Relation) -> set[str]:
+    """The names of 1 + x > 0, a + b > 0, -x <= 1 or x != -1, which all positive numbers meet."""
+    if hypothesis.op == "==" or any(x.bound for x in hypothesis.walk()):
+        return set()
+    for small, big in build.both_ways(hypothesis)[: 2 if hypothesis.op == "!=" else 1]:
+        summands = [x for x in _summands(build.minus(big, small)) if build.literal(x) != 0]
+        named = [x for x in summands if x.names()]
+        number = build.add(x for x in summands if not x.names())
+        if summands[1:] and not any(map(_subtracts, named)) and _is_not_negative(number):
+            return {name for x in named for name in _deciding_sign(x)}
+    return set()
+
+
+def _summands(term: Term, is_negated: bool = False) -> Iterator[Term]:
+    """The terms of a sum with its brackets opened, each with at most one minus sign."""
+    if isinstance(term, Add | Neg):
+        for arg in term.args:
+            yield from _summands(arg, is_negated != isinstance(term, Neg))
+    else:
+        yield Neg(term) if is_negated else term
+
+
+def _is_not_negative(number: Term) -> bool:
+    try:
+        with precision(PRECISIONS[0]):
+            return bool(Balls({}).value(number) >= 0)
+    except (CertificateError, TieError):
+        return False
+
+
+def _widened(hypothesis: Relation, statement: Statement) -> Iterator[tuple[str, Domain]]:
     """The names that can't be meant as positive, as the hypothesis would be idle or absurd."""
-    (small, big), sequences = hypothesis.sides, statement.sequences
-    if hypothesis.op in _ORDERS and name_of(small) and name_of(big) in sequences:
-        floor = declared.get(name_of(small), "positive")
-        if floor == "real" or (floor == "nonnegative" and not hypothesis.strict):
-            yield name_of(big), floor
+    big, sequences = hypothesis.sides[1], statement.sequences
     for side, bound in build.both_ways(hypothesis):
         is_zero, is_negative = build.literal(bound) == 0, _is_negative(bound)
         # sum(x) > 0 and sum(x) != 0 are written to allow a division.
@@ -299,6 +367,13 @@ def _entry_not_positive(hypothesis: Relation) -> Iterator[str]:
         if isinstance(entry, Entry) and not name_of(entry) and not hypothesis.strict:
             if build.literal(value) == 0 or _is_negative(value):
                 yield entry.name
+
+
+def _stepped_down(hypothesis: Relation) -> Iterator[str]:
+    """The x of x_{t+1} = x_t - g_t, whose recurrence may take it below 0."""
+    for entry, value in build.both_ways(hypothesis) if hypothesis.op == "==" else ():
+        if isinstance(entry, Entry) and entry.name in value.names() and _subtracts(value):
+            yield entry.name
 
 
 def _tied_to(real: set[str], hypotheses: Iterable[Relation], statement: Statement) -> set[str]:

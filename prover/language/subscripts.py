@@ -8,7 +8,7 @@ from prover.kernel.terms import Defined, Entry, Reduce, Term, Var
 from prover.language import build, letters, vocabulary
 from prover.language.affine import Affine, affine, variable
 from prover.language.defaults import defined_by, name_of
-from prover.language.draft import Draft
+from prover.language.draft import WHOLE_NUMBERS, Draft
 from prover.language.free_indices import in_subscripts, quantify
 from prover.language.guesses import Guess
 from prover.language.letters import FIRST, LAST, Binder, Clause, numbers_in
@@ -73,6 +73,11 @@ class _Subscripts:
         entries = [node for node, _ in self.nodes if isinstance(node, Entry)]
         # The t of x_{t+1} counts steps, and so it does in g_t.
         steps = {x for entry in entries if self._is_shifted(entry) for x in entry.index.names()}
+        # What a hypothesis says of a_k is meant for a claim about a_1 and a_2.
+        claimed = {x for clause in draft.claim for x in clause.walk() if isinstance(x, Entry)}
+        lettered = (x for x in entries if vocabulary.is_index_letter(name_of(x.index)))
+        general = {x.name for x in lettered if x not in claimed and _name(x) not in self.names}
+        found |= general & {x.name for x in claimed if not x.index.names()}
         for node, around in self.nodes:
             if isinstance(node, Entry):
                 used = node.index.names()
@@ -104,6 +109,8 @@ class _Subscripts:
             subject = self._resolved(entry, ())
             if isinstance(subject, Entry):
                 draft.set_role(entry.name, "sequence", entry.place)
+                if word in WHOLE_NUMBERS and not entry.index.names():
+                    raise vocabulary.outside("single entries that are whole numbers", entry.place)
             draft.declare(Var(subject.name, place=entry.place), word)
         self._fix_positions()
         if "n" in self.fixed:
@@ -115,16 +122,23 @@ class _Subscripts:
 
     def _true_summaries(self) -> dict[str, str]:
         """The names such as x_bar and x_max that no hypothesis gives another meaning."""
-        draft = self.draft
-        defined = {x for clause in draft.hypotheses for x in defined_by(clause.relation)}
-        summaries = {x: kind for x, kind in draft.summaries.items() if x not in defined}
-        for clause in draft.hypotheses:
-            # In x_i <= x_{max} it is a bound, which need not be reached.
-            for side, other in build.both_ways(clause.relation):
-                base, _, kind = (name := name_of(side)).rpartition("_")
-                if summaries.get(name) in ("max", "min") and base in other.names():
+        draft, summaries = self.draft, dict(self.draft.summaries)
+        for relation in (clause.relation for clause in draft.hypotheses):
+            for side, other in build.both_ways(relation):
+                # x_max = 1 says what the maximum is, and defines nothing.
+                if (name := name_of(side)) not in summaries or not other.names():
+                    continue
+                base, kind = name.rpartition("_")[0], summaries[name]
+                if name in defined_by(relation):
+                    is_doubtful = base in self.sequences and base not in other.names()
+                else:
+                    # In x_i <= x_{max} it is a bound, which need not be reached.
+                    is_each = isinstance(other, Entry) and name_of(other.index) in self.indices
+                    is_doubtful = base in other.names() and (kind != "mean" or is_each)
+                if is_doubtful or name in defined_by(relation):
                     del summaries[name]
-                    doubt = f"{name} may be any bound, or the {kind}imum"
+                if is_doubtful:
+                    doubt = f"{name} may be any number, or {kind}({base})"
                     draft.guesses.append(Guess(doubt, "", (f"{name} == {kind}({base})",)))
         return summaries
 
@@ -220,14 +234,13 @@ class _Subscripts:
                 "this may hold for every n, or at the end only; for every entry, write k for n"
             )
             raise InputError(message, entries[0].place)
-        is_bound = relation.op != "==" and any(not side.names() for side in relation.sides)
-        if is_bound and [x.index for x in at_end] == [last.term()]:
-            each = build.on_sides(
-                relation,
-                lambda x: build.rewrite(x, lambda y: Var(y.name) if isinstance(y, Entry) else None),
-            )
-            doubt = f"{show_relation(relation)} may be about every entry"
-            self.draft.guesses.append(Guess(doubt, "", (show_relation(each),)))
+        is_end_value = relation.op == "==" and any(not side.names() for side in relation.sides)
+        if at_end and not is_end_value:
+            index: dict[str, Term] = {"n": Var(self.draft.index or "i")}
+            each = build.on_sides(relation, lambda side: letters.put(side, index))
+            written = show_relation(relation)
+            doubt = f"{written} may be about every entry"
+            self.draft.guesses.append(Guess(doubt, written, (show_relation(each),)))
 
 
 def _name(entry: Entry) -> str:

@@ -83,6 +83,10 @@ def _indicator(reader: Reader, head: Tree, bracket: Tree, scope: Scope) -> Term 
     """The term for 1[x > t] or 1_S(i), or None if the two are neither."""
     content = inside(bracket, "()", "[]", "\\{\\}")
     if content and is_indicator(head) and is_event(content):
+        is_set_apart = bracket.place.text[bracket.place.offset - 1] in " ,;~"
+        if isinstance(head, Numeral) and not head.bold and inside(bracket, "()") and is_set_apart:
+            message = "this may be a condition or an indicator; put it after 'for', or write [...]"
+            raise InputError(message, bracket.place)
         return events.event(reader, content, scope)
     if content and isinstance(head, Sub) and is_indicator(head.base):
         if name_of(content) in scope.letters and not is_event(head.script):

@@ -1,5 +1,7 @@
 """Two factors that have a reading besides their product."""
 
+import re
+
 from prover.errors import InputError
 from prover.kernel.terms import Term, Var
 from prover.language import vocabulary
@@ -19,6 +21,10 @@ from prover.language.latex.tree import (
 
 # Before another capital in a norm, only these are taken for matrices.
 _MATRICES = "ABM"
+# The label of a formula, such as (2) or (a), which a space sets apart at its start or its end.
+_LABEL = r"\((?:[0-9][0-9.]*[a-z]?|[A-Za-z])\)"
+_LABEL_BEFORE = re.compile(rf"[\s$]*{_LABEL}[\s$]")
+_LABEL_AFTER = re.compile(rf"(?<=[\s&~$]){_LABEL}\W*(?:end\{{[\w*]+\}}\W*)*\Z")
 
 
 def check(
@@ -48,6 +54,11 @@ def check(
 def _doubt(first: Tree, value: Term, second: Tree) -> str:
     r"""The message for two factors such as "x 2" or "2 \frac12", or "" if they are a product."""
     base = split_power(second)[0]
+    if inside(first, "()") and (label := _LABEL_BEFORE.match(first.place.text)):
+        if first.place.offset < label.end():
+            return "the bracket before this may be a label or a factor; drop it, or write \\cdot"
+    if inside(second, "()") and _LABEL_AFTER.match(second.place.text, second.place.offset):
+        return "this may be a label or a factor; drop it, or write \\cdot"
     if isinstance(base, Numeral) and not base.bold:
         if isinstance(first, Numeral):
             return "expected one number, or an operator between two"

@@ -13,6 +13,8 @@ _STARTS_OPERAND = {
 }  # fmt: skip
 _LAYOUT_IN_BRACES = ("OPEN", "CLOSE", "BAR", "OPERATOR", "FUNCTION", "SIGN")
 _DIGITS_IN_A_GROUP = 3
+# A line break and the indent after it are no more tokens than this.
+_MOST_GAPS = 20
 
 
 def apply_fonts(tokens: Iterable[Lexeme], apart: Collection[str]) -> Iterator[Lexeme]:
@@ -62,7 +64,7 @@ def without_gaps(tokens: list[Lexeme]) -> list[Lexeme]:
     """
     kept: list[Lexeme] = []
     opened: list[str] = []
-    for token, following in zip_longest(tokens, tokens[1:]):
+    for position, (token, following) in enumerate(zip_longest(tokens, tokens[1:])):
         if BRACKETS.get(token.type) == 1:
             opened.append(token.type)
         elif token.type in BRACKETS and opened:
@@ -79,10 +81,17 @@ def without_gaps(tokens: list[Lexeme]) -> list[Lexeme]:
             kept.append(token)
         elif before == "_COMMA" and following and following != "dots" and not opened:
             kept[-1] = lexeme("STOP", "," if token == "quad" else "\\\\", token.place)
+        elif kept[-1:] == ["-"] and _is_minus_next(tokens[position : position + _MOST_GAPS]):
+            message = "this may be one minus sign or two; write it on one side of the break"
+            raise InputError(message, token.place)
         elif is_between:
             message = "expected an operator at this gap; give one inequality at a time"
             raise InputError(message, token.place)
     return kept
+
+
+def _is_minus_next(tokens: list[Lexeme]) -> bool:
+    return next((x for x in tokens if x.type != "GAP"), "") == "-"
 
 
 def pair_bars(tokens: list[Lexeme], double_bars: bool) -> list[Lexeme]:

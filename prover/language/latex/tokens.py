@@ -44,6 +44,8 @@ _PIECE = re.compile(
     rf"""(?P<next_formula>\$(?:\s*,\s*|\s+)(?=\$|\\\[))
       | (?P<skip>\s+ | (?<![0-9])(?!(?<=[0-9]\s)%\s*\Z)%[^\n]*
           | [$&~\u200b\ufeff] | \\[,;:!>\s\[\]()] | \^\s*\{{\s*\}}
+          | (?<=\\\\)\[\s*-?[0-9.]+\s*[a-z]{{2}}\s*\]
+          | \\begin\s*\{{(?:alignat|alignedat|array)\*?\}}\s*\{{[^{{}}]*\}}
           | \\(?:begin|end|tag|label|hspace|color)\*?\s*\{{[^{{}}]*\}} | \\(?:left|right)\s*\.
           | ^If\b | \\(?:text|mbox)\s*\{{\s*If\s*\}})
       | (?P<star>\^\s*(?:\*|\\(?:ast|star)\b|\{{\s*(?:\*|\\ast|\\star)\s*\}}))
@@ -89,6 +91,7 @@ _MODULO = re.compile(
 # As in "√xy" and "e^2x".
 _BARE_ROOT = re.compile(r"√\s*[^\W_][A-Za-zΑ-ω]")
 _BARE_EXPONENT = re.compile(r"(?<![A-Za-z])e\^-?[A-Za-z0-9][A-Za-df-z]")
+_FIRST_POWER = re.compile(r"\^\s*1\s*/\s*[0-9]")
 _IN_SUBSCRIPT = re.compile(r"_\s*\{?\s*(?:\\rm\s*)?$")
 # So many characters before a word show whether it is a subscript.
 _LOOK_BACK = 12
@@ -160,11 +163,13 @@ def _scan(text: str, source: str) -> Iterator[Lexeme]:
 
 
 def _refuse_unclear_reach(text: str, source: str) -> None:
-    """Refuses √xy and e^2x. LaTeX takes one symbol there, but who types so may mean more."""
+    """Refuses √xy, e^2x and x^1/2. LaTeX takes one symbol there, but more may be meant."""
     if match := _BARE_ROOT.search(text):
         message = "this root may cover one symbol or more; add brackets"
     elif not {"\\", "{"} & set(text) and (match := _BARE_EXPONENT.search(text)):
         message = "this exponent may be one symbol or more; add brackets"
+    elif match := _FIRST_POWER.search(text):
+        message = "x^1/2 is half of x; for a root, write x^{1/2}"
     else:
         return
     raise InputError(message, Place(source, text, match.start()))

@@ -78,6 +78,9 @@ def test_outside_statements_are_read_and_their_plain_form_reads_the_same(name):
         (r"\|x\|_\infty \le \|x\|_p", [], "p real", "p >= 1"),
         (r"\epsilon^2 \le \epsilon", ["eps < 1"], "eps scalar", "eps == epsilon"),
         (r"\sigma^2 \ge Var(X)", [], "sigma scalar", "sigma^2 == Var(X)"),
+        (r"\sqrt{1 + x} \ge 1", [r"|x| \le 1/2"], "x real", "x > 0"),
+        ("y^3 <= y", ["-1 <= x <= y <= 1"], "y real", "y > 0"),
+        (r"\sum_{k=1}^n (a_k - b_k) \le 0", [r"a_n \le b_n"], "a[n] <= b[n]", "a[i] <= b[i]"),
     ],
 )
 def test_a_verdict_that_rests_on_a_guess_is_refused_with_both_ways_out(
@@ -87,6 +90,13 @@ def test_a_verdict_that_rests_on_a_guess_is_refused_with_both_ways_out(
         prove(statement, assume)
     assert prove(statement, [*assume, wider]).verdict == "refuted"
     assert prove(statement, [*assume, narrower]).verdict == "proved"
+
+
+def test_a_hypothesis_that_may_be_meant_for_every_value_refutes_nothing_until_it_is_settled():
+    assume = ["a*x^2 + b*x + c >= 0", "a, b, c, x real"]
+    with pytest.raises(InputError, match=r"for one x: assume 'x scalar'$"):
+        prove("b^2 <= 4*a*c", assume)
+    assert prove("b^2 <= 4*a*c", [*assume, "x scalar"]).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
