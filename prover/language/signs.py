@@ -96,7 +96,9 @@ def signs(
         sure.update(defined_by(hypothesis), _allowed_below_zero(hypothesis))
         doubtful |= {*_entry_not_positive(hypothesis)} - rooted
         doubtful |= {*_stepped_down(hypothesis)} - needed
-        doubtful |= _in_signed_product(hypothesis) - {name_of(x) for x in operands}
+        factors = _in_signed_product(hypothesis) - {name_of(x) for x in operands}
+        # Without a root, ``_widened`` has already explained a*b >= 0.
+        doubtful |= factors if hypothesis.strict or hypothesis.op == "!=" else factors & based
     sure |= {name for name in found if found[name] == "real"}
     not_positive = sure | {x for x in declared if declared[x] != "positive"}
     for hypothesis in (h for h in hypotheses if not_positive.isdisjoint(h.names())):
