@@ -30,6 +30,8 @@ from prover.search.linear.transport import Transport
 
 # Up to so many columns, elimination is quicker than handing the equations to a solver.
 _FEW_COLUMNS = 12
+# Up to so many, the signs of the entries are looked at first.
+_SMALL = 300
 # So few columns make one step, whichever solution is taken.
 _ONE_STEP = 6
 # With more moves than this, they are generated as they are needed.
@@ -54,6 +56,8 @@ class Program:
         self.rows, self.target, self._first, self._more = rows, target, columns, more
         self._farkas: Infeasible | None = None
         self._ray: Floats | None = None
+        # The costs of a call of the solver that was spared, and whose ray may be wanted after all.
+        self._spared: Floats | None = None
 
     def __len__(self) -> int:
         return len(self._first) + len(self._more or ())
@@ -86,7 +90,29 @@ class Program:
         """An exact solution near the optimum. Unless ``thorough``, a float "no" is believed."""
         if not len(self):
             return None if any(self.target.values()) else {}
+        if not thorough and self.has_choice and self._fails_by_signs:
+            self._spared = costs
+            return None
         return self._lifted(self._without_choice or self._by_solver(costs, thorough, any_will_do))
+
+    @cached_property
+    def _fails_by_signs(self) -> bool:
+        """Whether a row's target has a sign that no usable column has there.
+
+        That settles half of the small programs, in far less time than a call of the solver takes.
+        """
+        if len(self) > _SMALL:
+            return False
+        signs, target = np.sign(self.matrix.toarray()), self.rough_target
+        while True:
+            rises, falls = (signs > 0).any(axis=1), (signs < 0).any(axis=1)
+            if ((target > 0) & ~rises).any() or ((target < 0) & ~falls).any():
+                return True
+            # A column is unusable if nothing can cancel it in a row whose target is 0.
+            unusable = signs[(target == 0) & (rises != falls)].any(axis=0)
+            if not unusable.any():
+                return False
+            signs = signs[:, ~unusable]
 
     @property
     def has_choice(self) -> bool:
@@ -133,6 +159,8 @@ class Program:
 
     def obstructions(self) -> Iterator[dict[int, Fraction]]:
         """Row prices that suggest there is no solution: from floats, then a proof of it."""
+        if self._spared is not None and self._ray is None:
+            self._ray = minimise(self.matrix, self.rough_target, abs(self._spared))[1]
         if self._farkas is None and self._ray is not None and self._ray.any():
             yield self._exactly(self._ray)
         if self._farkas is None:

@@ -1,5 +1,7 @@
 """Upper bounds on brackets such as a + b or 1 - p, in a form that the boards can use."""
 
+from itertools import takewhile
+
 from prover.kernel.algebra import ONE, Poly, alone, total
 from prover.kernel.atoms import Atom, Bracket
 from prover.search.proofs.board import Board
@@ -25,7 +27,8 @@ def learn_bounds(knowledge: Knowledge, gap: Poly) -> bool:
     for bracket in dict.fromkeys(atom for atom in brackets if not atom.signed):
         parts = bracket.parts[0].terms()
         for limit in dict.fromkeys([*parts, ONE]) if len(parts) <= _MOST_TERMS else []:
-            lemmas = [lemma for part in parts if (lemma := _multiple_of(knowledge, part, limit))]
+            found = (_multiple_of(knowledge, part, limit) for part in parts)
+            lemmas = list(filter(None, takewhile(bool, found)))
             if len(lemmas) == len(parts):
                 steps = [(lemma, ONE) for lemma in lemmas if lemma.gap]
                 bound = total(lemma.big for lemma in lemmas)
