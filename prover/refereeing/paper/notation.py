@@ -61,6 +61,8 @@ _FIRM = (*_LASTING, "function", "object", "random", "constant")
 _NO_INDEX_SETS = (r"\infty", r"\mathbb{F}", r"\mathbb{H}")
 # These make a real number of a matrix or a complex one.
 _TO_NUMBERS = (r"\det", r"\Re", r"\Im", r"\arg", r"\dim")
+# With one argument, these give a matrix.
+_TO_MATRICES = ("diag", "Diag", "Cov", "cov")
 
 
 @dataclass(frozen=True)
@@ -218,8 +220,10 @@ def _has_factor_i(nodes: Nodes) -> bool:
 
 
 def _kind_of_value(formula: Nodes, known: Mapping[str, Kind]) -> Kind | None:
-    """Whether a formula is complex or a matrix, by its terms. A norm or a trace is neither."""
+    """Whether a formula is complex, a matrix or a gradient, by its terms. A trace is none."""
     for term in split(formula, lambda x: x.head in ("+", "-"))[0]:
+        if len(term) == 2 and term[0].name in _TO_MATRICES and len(listed(term[1].content)) == 1:
+            return "matrix"
         if not term or any(x.kind in ("word", "text") or x.head in _TO_NUMBERS for x in term):
             continue
         kinds = [_kind_of_factor(x, before, known) for before, x in pairwise((term[0], *term))]
@@ -232,6 +236,8 @@ def _kind_of_value(formula: Nodes, known: Mapping[str, Kind]) -> Kind | None:
         is_operator = is_derivative(last) and len(last.content) == 1
         if kinds[-1] == "matrix" or is_hessian or is_outer or is_operator:
             return "matrix"
+        if term[0].head == r"\nabla" and len(term) <= 3 and not any(x.sup for x in term):
+            return "vector"
     return None
 
 
