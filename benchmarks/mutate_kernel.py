@@ -82,6 +82,7 @@ HARMLESS = {
     "cases.case_context: not atom.signed -> (True)": "its one atom is a sign, and never 0",
     "meaning.product: scale == 1 -> (False)": "it only saves a multiplication",
     "meaning._expand_term: raise TooLargeError(_TOO_MANY_PRODUCTS) -> pass": "it is a cache",
+    "real_arithmetic._answer: raise _GaveUpError -> pass": "giving up still shows nothing",
     "region.holds: (value, op) not in self._known -> (True)": "it is a cache",
     "aggregates._is_past_a_root: 1 < power < 2 -> (1 < power)": "the law holds for every power",
     "aggregates.with_simple_roots: high -> (True)": "it only saves work",

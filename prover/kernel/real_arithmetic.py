@@ -8,6 +8,7 @@ import re
 import threading
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq_mpoly
@@ -16,6 +17,10 @@ from prover import clock, limits
 
 _OPERATORS = {"<": "<", "<=": "<=", ">": ">", ">=": ">=", "==": "=", "!=": "distinct"}
 _threads = threading.local()
+
+
+class _GaveUpError(Exception):
+    """z3 ran out of time."""
 
 
 def numeral(value: Any) -> str:
@@ -46,7 +51,18 @@ def none_of(formulas: Iterable[str]) -> str:
 
 def is_empty(*formulas: str, seconds: float = limits.SECONDS_A_SIGN) -> bool:
     """Whether no point meets them all. False also if z3 gives up."""
-    return _ask(all_of(formulas), seconds, "v0")[0] == "unsat"
+    try:
+        return _answer(all_of(formulas), seconds) == "unsat"
+    except _GaveUpError:
+        return False
+
+
+@lru_cache(maxsize=1024)
+def _answer(formula: str, seconds: float) -> str:
+    """Each check of a case asks much the same. Giving up is raised, so that it is not kept."""
+    if (answer := _ask(formula, seconds)[0]) == "unknown":
+        raise _GaveUpError
+    return answer
 
 
 def value_somewhere(variable: str, *formulas: str) -> tuple[bool, Fraction | None]:
@@ -55,20 +71,21 @@ def value_somewhere(variable: str, *formulas: str) -> tuple[bool, Fraction | Non
     return answer == "sat", value
 
 
-def _ask(formula: str, seconds: float, variable: str) -> tuple[str, Fraction | None]:
+def _ask(formula: str, seconds: float, variable: str = "") -> tuple[str, Fraction | None]:
     # z3 takes a while to load, and few statements need it.
     import z3
 
     if not hasattr(_threads, "context"):
         _threads.context = z3.Context()
-    solver = z3.Then("simplify", "qfnra-nlsat", ctx=_threads.context).solver()
+        _threads.tactic = z3.Then("simplify", "qfnra-nlsat", ctx=_threads.context)
+    solver = _threads.tactic.solver()
     solver.set("timeout", 1 + int(1000 * min(clock.remaining(), seconds)))
     # z3 would take Ctrl-C for itself, and answer as if it had given up.
     solver.set("ctrl_c", False)
     names = dict.fromkeys(re.findall(r"v\d+", formula))
     solver.from_string("".join(f"(declare-const {x} Real)" for x in names) + f"(assert {formula})")
     answer, value = str(solver.check()), None
-    if answer == "sat":
+    if variable and answer == "sat":
         found = solver.model().eval(z3.Real(variable, _threads.context), model_completion=True)
         value = found.as_fraction() if z3.is_rational_value(found) else None
     return answer, value
