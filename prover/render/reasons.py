@@ -11,7 +11,7 @@ from prover.kernel.rules.calculus import differentiated
 from prover.kernel.rules.definitions import INVERSE_SQUARES
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, is_given
-from prover.kernel.terms import Apply, Call, Reduce, Var
+from prover.kernel.terms import Apply, Call, Entry, Reduce, Term, Var
 from prover.language import build
 from prover.language.parameters import spell_number
 from prover.language.spelling import Speller
@@ -124,6 +124,8 @@ class Reasons:
                 return ["By ", *using, "Cauchy-Schwarz"]
             case "definition" if step.weights == (INVERSE_SQUARES,):
                 return ["By Euler's sum of the inverse squares"]
+            case "definition" if self._is_whole(step.weights[0]):
+                return ["As ", step.weights[0], " is a whole number"]
             case "definition":
                 return ["By definition"]
             case "multiply":
@@ -174,6 +176,9 @@ class Reasons:
             case "linear" | "product":
                 return ["Comparing term by term"]
         return [_BOTH_SIDES[step.rule].format("".join(map(str, self.named(step.uses))))]
+
+    def _is_whole(self, term: Term) -> bool:
+        return isinstance(term, Var | Entry) and term.name in self.context.statement.whole
 
     def _chord(self, step: Step) -> list[Inline]:
         low, _, high = step.weights

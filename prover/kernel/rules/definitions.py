@@ -1,4 +1,4 @@
-"""What holds by definition: of an indicator, a subset, some sums and some functions."""
+"""What holds by definition: of indicators, subsets, whole numbers, some sums and functions."""
 
 from fractions import Fraction
 
@@ -22,6 +22,7 @@ from prover.kernel.terms import (
     Pow,
     Reduce,
     Term,
+    Var,
 )
 
 _ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
@@ -48,6 +49,11 @@ def consequences(context: Context, mark: Term) -> list[Relation]:
     if mark == INVERSE_SQUARES:
         # Euler's sum of the whole series.
         return [Relation(mark, "<", Mul((Pow(Apply("pi"), SECOND), Inv(Number(Fraction(6))))))]
+    if isinstance(mark, Var | Entry) and mark.name in context.statement.whole:
+        # No whole number lies between 0 and 1.
+        if context.is_positive(context.value(mark)):
+            return [Relation(_ONE, "<=", mark)]
+        return [Relation(mark, "<=", Pow(mark, SECOND))]
     if not isinstance(mark, Apply):
         is_mark = isinstance(mark, Entry) and mark.name in context.statement.subsets
         return [*found, Relation(mark, "<=", Pow(mark, SECOND))] if is_mark else []
