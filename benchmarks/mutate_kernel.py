@@ -53,6 +53,7 @@ PREDICATES = (
     *("hides_divisor", "_is_defined", "exp", "_separated", "_as_factor", "_parts_of_range"),
     *("_up_to", "_comparison", "_options", "_spelled_out", "_is_named", "_root", "_slope"),
     *("_require_defined", "_restricted_sum", "is_entrywise", "is_positional", "factored"),
+    *("is_whole", "_no_small_fraction"),
 )
 _SOUND = "what is learned follows for any bracket"
 _BESIDE_0 = "an undefined logarithm stands beside a 0, so any value will do"

@@ -189,8 +189,11 @@ class ProofWriter(Chains):
         given = {f"A{k}": item for k, item in enumerate(known, 1)}
         return ProofWriter(context, subproof.steps, given, prefix, before)
 
+    def is_written(self, position: int) -> bool:
+        return position in self._numbers
+
     def title(self, position: int) -> str:
-        if position not in self._numbers:
+        if not self.is_written(position):
             return "Plainly"
         step, number = self.steps[position - 1], self._numbers[position]
         is_whole = len(self.context.statement.claim) <= 1 and not (self.prefix or self._is_step)
@@ -236,6 +239,8 @@ class ProofWriter(Chains):
         conditions = [x for x in lemma.assume if x.left != x.right]
         opening: list[Inline] = ["We show that for ", *listed(ranges_of("number", lemma.fresh))]
         opening += [" with ", *listed(conditions)] if conditions else []
+        # A relation of a term to itself says only that the term is defined.
+        opening += [", wherever it is defined"] if len(conditions) < len(lemma.assume) else []
         first = next(k for k, x in enumerate(self.steps, 1) if x.subproofs == step.subproofs)
         # A claim about numbers alone may be that very inequality, and is to be derived.
         is_a_step = self.prefix or self.context.statement.sequences

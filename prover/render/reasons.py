@@ -8,10 +8,10 @@ from prover.kernel.algebra import ONE, power_product
 from prover.kernel.atoms import Symbol
 from prover.kernel.context import Context
 from prover.kernel.rules.calculus import differentiated
-from prover.kernel.rules.definitions import INVERSE_SQUARES
+from prover.kernel.rules.definitions import INVERSE_SQUARES, is_whole
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, is_given
-from prover.kernel.terms import Apply, Call, Entry, Reduce, Term, Var
+from prover.kernel.terms import Apply, Call, Reduce, Var
 from prover.language import build
 from prover.language.parameters import spell_number
 from prover.language.spelling import Speller
@@ -124,7 +124,7 @@ class Reasons:
                 return ["By ", *using, "Cauchy-Schwarz"]
             case "definition" if step.weights == (INVERSE_SQUARES,):
                 return ["By Euler's sum of the inverse squares"]
-            case "definition" if self._is_whole(step.weights[0]):
+            case "definition" if self._is_about_wholeness(step):
                 return ["As ", step.weights[0], " is a whole number"]
             case "definition":
                 return ["By definition"]
@@ -177,8 +177,11 @@ class Reasons:
                 return ["Comparing term by term"]
         return [_BOTH_SIDES[step.rule].format("".join(map(str, self.named(step.uses))))]
 
-    def _is_whole(self, term: Term) -> bool:
-        return isinstance(term, Var | Entry) and term.name in self.context.statement.whole
+    def _is_about_wholeness(self, step: Step) -> bool:
+        """A floor has other consequences too."""
+        mark, (small, big) = step.weights[0], step.claim.sides
+        is_claimed = (small, big) in ((build.number(1), mark), (mark, build.power(mark, 2)))
+        return is_claimed and is_whole(self.context, mark)
 
     def _chord(self, step: Step) -> list[Inline]:
         low, _, high = step.weights

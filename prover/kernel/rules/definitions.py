@@ -49,12 +49,9 @@ def consequences(context: Context, mark: Term) -> list[Relation]:
     if mark == INVERSE_SQUARES:
         # Euler's sum of the whole series.
         return [Relation(mark, "<", Mul((Pow(Apply("pi"), SECOND), Inv(Number(Fraction(6))))))]
-    if isinstance(mark, Var | Entry) and mark.name in context.statement.whole:
-        # No whole number lies between 0 and 1.
-        if context.is_positive(context.value(mark)):
-            return [Relation(_ONE, "<=", mark)]
-        return [Relation(mark, "<=", Pow(mark, SECOND))]
     if not isinstance(mark, Apply):
+        if is_whole(context, mark):
+            return [_no_small_fraction(context, mark)]
         is_mark = isinstance(mark, Entry) and mark.name in context.statement.subsets
         return [*found, Relation(mark, "<=", Pow(mark, SECOND))] if is_mark else []
     if mark.function in ("sin", "cos"):
@@ -65,7 +62,8 @@ def consequences(context: Context, mark: Term) -> list[Relation]:
         lower, upper = (
             (mark, *mark.operands) if mark.function == "floor" else (*mark.operands, mark)
         )
-        return [Relation(lower, "<=", upper), Relation(upper, "<", Add((lower, _ONE)))]
+        within_one = Relation(lower, "<=", upper), Relation(upper, "<", Add((lower, _ONE)))
+        return [*within_one, _no_small_fraction(context, mark)]
     if mark.function not in INDICATORS:
         return []
     (left, right), inside = mark.operands, set(INDICATORS[mark.function])
@@ -75,3 +73,21 @@ def consequences(context: Context, mark: Term) -> list[Relation]:
         if 1 not in signs:
             found.append(Relation(_ZERO, "<=", Mul((where, Add((left, Neg(right)))))))
     return found
+
+
+def is_whole(context: Context, term: Term) -> bool:
+    """Whether it is made of whole numbers by adding, subtracting and multiplying."""
+    if isinstance(term, Var | Entry):
+        return term.name in context.statement.whole
+    if isinstance(term, Number):
+        return term.value.denominator == 1
+    if isinstance(term, Apply):
+        return term.function in ("floor", "ceil")
+    return isinstance(term, Add | Neg | Mul) and all(is_whole(context, x) for x in term.args)
+
+
+def _no_small_fraction(context: Context, whole: Term) -> Relation:
+    """No whole number lies between 0 and 1."""
+    if context.is_positive(context.value(whole)):
+        return Relation(_ONE, "<=", whole)
+    return Relation(whole, "<=", Pow(whole, SECOND))

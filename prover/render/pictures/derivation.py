@@ -1,5 +1,6 @@
 """The derivation graph, from the sums and hypotheses to the conclusion."""
 
+from itertools import product
 from typing import TYPE_CHECKING
 
 from prover.kernel.certificate import Cases, Proof
@@ -36,6 +37,10 @@ def _scene(proof: Proof, caption: str, narrow: bool) -> Scene:
         too_many = f"The proof has {len(proof.steps)} steps, which is too many to draw."
         return Scene(NARROW, 0, too_many)
     writer, last = ProofWriter.of(proof), f"S{len(proof.steps)}"
+    # The picture shows the steps that the text does.
+    for node in (f"S{k}" for k in range(1, len(proof.steps)) if not writer.is_written(k)):
+        graph.add_edges_from(list(product(graph.predecessors(node), graph.successors(node))))
+        graph.remove_node(node)
     labels = {node: _label(node, data, writer) for node, data in graph.nodes(data=True)}
     # A definition, or a hypothesis that gives a sign, is cited by no step.
     graph.add_edges_from((f"H{k}", last) for k in proof.used if not graph.degree(f"H{k}"))

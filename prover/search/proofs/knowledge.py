@@ -32,7 +32,7 @@ from prover.kernel.atoms import (
 from prover.kernel.balls import leading_term
 from prover.kernel.context import Context
 from prover.kernel.ratios import Exponent
-from prover.kernel.rules.definitions import consequences
+from prover.kernel.rules.definitions import consequences, is_whole
 from prover.kernel.statement import Relation
 from prover.kernel.terms import Index, Pow, Reduce, Reduction, Term, Var
 from prover.language import build
@@ -97,8 +97,15 @@ class Knowledge:
             if fact.op != "!=" and (fact.small != fact.big or fact.op == "<")
             if not fact.written.neighbours
         ]
+        strict = (x.gap for x in self.hypotheses if x.op == "<" and context.statement.whole)
+        self.hypotheses += [x for gap in strict for x in self._at_least_one(gap)]
         self.given = [link for lemma in self.hypotheses for link in self.links_from(lemma)]
         self._about: dict[Atom, list[Link]] = {}
+
+    def _at_least_one(self, gap: Poly) -> list[Lemma]:
+        """Between whole numbers, k < m says that 1 <= m - k."""
+        written = self.spell(gap)
+        return self._consequences(written) if is_whole(self.context, written) else []
 
     def extended(self, lemmas: Iterable[Lemma]) -> "Knowledge":
         """With these lemmas as further hypotheses."""
@@ -222,7 +229,9 @@ class Knowledge:
     def _by_definition(self, atom: Atom) -> list[Lemma]:
         if not isinstance(atom, Symbol | Applied) or is_applied(atom, "log", "exp"):
             return []
-        mark = self.spell.quantity(atom)
+        return self._consequences(self.spell.quantity(atom))
+
+    def _consequences(self, mark: Term) -> list[Lemma]:
         claims = consequences(self.context, mark)
         return [replace(stated(self.context, "definition", x), weights=(mark,)) for x in claims]
 

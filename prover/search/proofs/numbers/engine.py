@@ -9,7 +9,16 @@ from itertools import chain
 from prover import clock
 from prover.errors import CertificateError, InputError
 from prover.kernel.algebra import LENGTH, Poly
-from prover.kernel.atoms import Applied, Declared, Opaque, Reduced, Symbol, all_parts, is_applied
+from prover.kernel.atoms import (
+    Applied,
+    Bracket,
+    Declared,
+    Opaque,
+    Reduced,
+    Symbol,
+    all_parts,
+    is_applied,
+)
 from prover.kernel.functions import INDICATORS
 from prover.kernel.statement import Relation
 from prover.kernel.steps import is_evident
@@ -52,7 +61,7 @@ from prover.search.proofs.tactics.logarithms import take_logarithms
 
 _DERIVATIVES = 4
 # So many may be used in a row, and each costs a derivative.
-_TEXTBOOK_BOUNDS = 2
+_TEXTBOOK_BOUNDS, _EFFORT_A_TEXTBOOK_BOUND = 2, 500
 _EFFORT_A_LEMMA, _EFFORT_A_GOAL, _EFFORT_A_TERM = 1200, 8, 1
 # Clearing divisors takes about the square of the size.
 _EFFORT_A_SYMBOL = 0.005
@@ -206,7 +215,8 @@ class _Attempt:
         are_exponentials = all(any(is_applied(atom, "exp") for atom in x) for x in gap)
 
         def prove(small: Poly, op: str, big: Poly) -> Lemma | None:
-            if steep or are_exponentials or not transcendental_in(big - small):
+            is_known = knows_of_functions(knowledge, big - small)
+            if steep or are_exponentials or is_known or not transcendental_in(big - small):
                 return self.prover.gap(knowledge, big - small, op, self.derivatives)
             return None
 
@@ -220,9 +230,14 @@ class _Attempt:
     def _by_textbook_bound(self) -> Lemma | None:
         if self.derivatives <= _DERIVATIVES - _TEXTBOOK_BOUNDS:
             return None
-        further = partial(self.prover.gap, self.knowledge, derivatives=self.derivatives - 1)
+        knowledge, gap = self.knowledge, self.gap
+        brackets = (atom for atom in gap.atoms() if isinstance(atom, Bracket))
+        if any(splitting.has_corner(knowledge.context, atom, gap) for atom in brackets):
+            return None  # each side of |x - y| needs a bound of its own
+        further = partial(self.prover.gap, knowledge, derivatives=self.derivatives - 1)
         plainly = self._within(_DERIVATIVES - _TEXTBOOK_BOUNDS)
-        return by_textbook_bound(self.knowledge, self.sample, self.gap, self.op, further, plainly)
+        with effort.at_most(_EFFORT_A_TEXTBOOK_BOUND):
+            return by_textbook_bound(knowledge, self.sample, gap, self.op, further, plainly)
 
     def _by_analysis(self) -> Lemma | None:
         """Where the gap has no derivative, a split is the only way on."""

@@ -26,6 +26,7 @@ from prover.search.proofs.lemmas import (
     as_claim,
     by_adding,
     confirmed,
+    restated,
     sides_of,
     stated,
     without,
@@ -120,7 +121,18 @@ def take_logarithms(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> M
     if is_logged or not (has_logarithms(knowledge, gap) and all(map(context.is_positive, sides))):
         return []
     lemma = prove(context.log(small), op, context.log(big))
-    return [(Lemma(small, op, big, "exp", (lemma,)), ONE)] if lemma else []
+    return [(_by_rule(knowledge, "exp", small, op, big, lemma), ONE)] if lemma else []
+
+
+def _by_rule(
+    knowledge: Knowledge, rule: str, small: Poly, op: str, big: Poly, premise: Lemma
+) -> Lemma:
+    """By "log" or "exp" from the premise, unless that would only undo the premise's own step."""
+    if {rule, premise.rule} == {"log", "exp"}:
+        (before,) = premise.premises
+        if before.op == op and knowledge.context.same(before.gap, big - small):
+            return restated(before, small, big)
+    return Lemma(small, op, big, rule, (premise,))
 
 
 def exponentiate(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Multiples:
@@ -144,7 +156,7 @@ def exponentiate(knowledge: Knowledge, gap: Poly, op: str, prove: Prove) -> Mult
                 return []
             above = term(Fraction(1), [(a, e) for a, e in ratio.single()[0].items() if e > 0])
             lemma = prove(quotient(above, ratio), op, above)
-            return [(Lemma(lower, op, upper, "log", (lemma,)), scale)] if lemma else []
+            return [(_by_rule(knowledge, "log", lower, op, upper, lemma), scale)] if lemma else []
     return []
 
 
