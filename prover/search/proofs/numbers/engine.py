@@ -205,7 +205,7 @@ class _Attempt:
             or self._by_logarithms()
         )
 
-    def _by_logarithms(self) -> Lemma | None:
+    def _by_logarithms(self, *, last_resort: bool = False) -> Lemma | None:
         """Two products of exponentials compare as their exponents do.
 
         Logarithms also take off an exponential such as exp(t^2), which derivatives only make worse.
@@ -216,7 +216,9 @@ class _Attempt:
 
         def prove(small: Poly, op: str, big: Poly) -> Lemma | None:
             is_known = knows_of_functions(knowledge, big - small)
-            if steep or are_exponentials or is_known or not transcendental_in(big - small):
+            is_simpler = steep or are_exponentials or is_known or not transcendental_in(big - small)
+            # As a last resort, what was tried before is not tried again.
+            if bool(is_simpler) != last_resort:
                 return self.prover.gap(knowledge, big - small, op, self.derivatives)
             return None
 
@@ -254,6 +256,7 @@ class _Attempt:
             or self._in_cases(splitting.at_zeros(knowledge, gap, everywhere=True))
             or self._in_cases(at_peaks(knowledge, sample, gap))
             or by_intervals(knowledge, sample, self.goal, self._sign_of)
+            or self._by_logarithms(last_resort=True)
         )
 
     def _by_calculus(self) -> Lemma | None:
