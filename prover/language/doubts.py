@@ -22,8 +22,11 @@ from prover.kernel.terms import (
     Var,
 )
 from prover.language import build, vocabulary
+from prover.language.affine import affine
 from prover.language.defaults import defined_by, inside, is_expectation
 from prover.language.draft import Draft
+from prover.language.layout import Interval, Layout, order
+from prover.language.letters import Binder
 from prover.language.sets import IndexSet
 
 
@@ -59,6 +62,36 @@ def refuse_doubtful(
         raise InputError(f"{message}; for a real number, assume 'i scalar'", places.get("i"))
     if index_set.named_at:
         _refuse_two_ranges(statement, index_set)
+
+
+def refuse_partial_declarations(draft: Draft, layout: Layout) -> None:
+    """Refuses a word such as "whole" or "distinct" for some entries. It would go to them all."""
+    for entry, word, over in draft.declared_entries:
+        needed = layout.whole if entry.name in layout.longer else layout.summed
+        if word not in ("real", "sequence") and not _covers(entry, over, needed, draft, layout):
+            advice = f"say it of {entry.name}_i for all i, or write a relation"
+            raise vocabulary.outside("declarations about only some entries", entry.place, advice)
+
+
+def _covers(
+    entry: Entry, over: tuple[Binder, ...], needed: Interval, draft: Draft, layout: Layout
+) -> bool:
+    """Whether the entry takes each of the needed positions as the indices run."""
+    form = affine(entry.index)
+    if not form or [slope for _, slope in form.slopes] not in ([1], [-1]):
+        return False
+    spans = [span for letter, span in over if letter in form.letters]
+    if not spans:
+        is_last = layout.is_numbered and layout.letter in form.letters
+        return isinstance(entry.index, Var) and not is_last and entry.index.name not in layout.cuts
+    # A set that is no subset is the range itself.
+    condition = spans[0].condition
+    if condition and (not isinstance(condition, Entry) or condition.name in draft.subsets):
+        return False
+    low, high = (layout.reach(entry.index, over, upward) for upward in (False, True))
+    return not spans[0].ends or bool(
+        low and high and order(low) <= (0, needed.first) and order(high) >= order(needed.last)
+    )
 
 
 def _refuse_products_as_names(draft: Draft, places: Mapping[str, Place | None]) -> None:
@@ -149,11 +182,17 @@ def _refuse_odd_scalars(
             doubt = f"{name} stands outside every expectation, and may be meant as inside one"
         elif name == "H_n" and name not in supposed:
             doubt = "H_n may be a harmonic number, which is to be written as a sum"
+        elif name == "C_n" and name not in supposed and _is_raised(name, statement):
+            doubt = "C_n^k may be a binomial coefficient, which is to be written with \\binom"
         elif name in ("z_bar", "w_bar") and name[0] in statement.scalars:
             doubt = "conjugates of complex numbers are outside the language"
         else:
             continue
         raise InputError(f"{doubt}; for a number, assume '{name} scalar'", places.get(name))
+
+
+def _is_raised(name: str, statement: Statement) -> bool:
+    return any(isinstance(x, Pow) and x.base == Var(name) for x in statement.parts)
 
 
 def refuse_numbered_members(statement: Statement) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
-from typing import cast
+from typing import NamedTuple, cast
 
 from prover import limits
 from prover.errors import InputError, Place
@@ -28,6 +28,14 @@ WHOLE_NUMBERS: dict[str, Domain | None] = {
 _ORDERS = {"increasing": "<", "decreasing": ">", "nondecreasing": "<=", "nonincreasing": ">="}
 
 
+class DeclaredEntry(NamedTuple):
+    """A word such as "whole", said of an entry for each value of the indices in ``over``."""
+
+    entry: Entry
+    word: str
+    over: tuple[Binder, ...]
+
+
 @dataclass
 class Draft:
     """The readers of each notation fill it, and the passes of ``finishing`` change it in place."""
@@ -43,7 +51,7 @@ class Draft:
     domains: dict[str, Domain] = field(default_factory=dict)
     # The names that a declaration speaks of, and entries whose word must wait for their subscripts.
     declared: list[Var] = field(default_factory=list)
-    declared_entries: list[tuple[Entry, str]] = field(default_factory=list)
+    declared_entries: list[DeclaredEntry] = field(default_factory=list)
     # The names that are declared as real numbers of some sign, and as whole ones.
     real_numbers: set[str] = field(default_factory=set)
     whole: set[str] = field(default_factory=set)
@@ -132,10 +140,10 @@ class Draft:
         """Narrows a name's domain to this one, unless it is narrower already."""
         self.domains[name] = max(domain, self.domains.get(name, "real"), key=_STRENGTH.index)
 
-    def declare(self, subject: Term, word: str) -> None:
+    def declare(self, subject: Term, word: str, over: tuple[Binder, ...] = ()) -> None:
         """Take in a declaration such as ``x real`` or ``c scalar``."""
         if isinstance(subject, Entry):
-            self.declared_entries.append((subject, word))
+            self.declared_entries.append(DeclaredEntry(subject, word, over))
             return
         if not isinstance(subject, Var) or subject == LENGTH:
             raise InputError(f"expected a name before '{word}'", subject.place)

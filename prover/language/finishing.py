@@ -49,6 +49,7 @@ def finish(draft: Draft) -> Statement:
     places = _names(draft)
     check_counts(names=len(places) - 1)
     layout = lay_out(draft, places, index_set.name)
+    doubts.refuse_partial_declarations(draft, layout)
     quantifying = Quantifying(draft, layout)
     draft.claim = [quantifying.placed(clause, in_claim=True) for clause in draft.claim]
     draft.hypotheses = [quantifying.placed(clause, in_claim=False) for clause in draft.hypotheses]
@@ -206,8 +207,10 @@ def _note_guesses(draft: Draft, statement: Statement, has_range: bool) -> None:
     draft.guesses += distributions.guesses(draft, statement)
     draft.guesses += guesses.of_roles(statement, draft.roles)
     draft.guesses += guesses.of_spellings(statement, draft.stated_roles)
+    draft.guesses += guesses.of_strays(statement, draft.stated_roles)
     draft.guesses += guesses.of_moments(statement, draft.stated_roles)
-    draft.guesses += guesses.of_dummies(statement, draft.stated_roles)
+    dummies = guesses.of_dummies(statement, draft.stated_roles)
+    draft.guesses += [guess for guess in dummies if guess not in draft.guesses]
     counters = filter(vocabulary.is_index_letter, draft.definitions.subscripts)
     draft.guesses += guesses.of_subscripts(
         statement, {*counters} - draft.stated_roles - draft.real_numbers

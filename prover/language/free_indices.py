@@ -1,14 +1,16 @@
 """Puts each relation under the indices that are free in it: x_i <= 1 is said of every i."""
 
+from collections import Counter
 from collections.abc import Set
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from prover.errors import InputError, Place
 from prover.kernel.statement import Relation
-from prover.kernel.terms import ALL, Entry, Reduce, Var
+from prover.kernel.terms import ALL, Add, Apply, Entry, Mul, Neg, Pow, Reduce, Term, Var, with_args
 from prover.language import build, letters
+from prover.language.affine import affine
 from prover.language.draft import Draft
 from prover.language.letters import FIRST, LAST, UNNAMED, Binder, Clause, numbers_in
 
@@ -22,8 +24,14 @@ def quantify(draft: Draft, fixed: Set[str], indices: Set[str]) -> None:
     free = [_free_indices(draft, clause, fixed, indices) for clause in clauses]
     in_claim = {x for found in free[:claims] for x in found}
     for clause, found in zip(draft.hypotheses, free[claims:], strict=True):
-        if in_claim.intersection(found) and (len(found) > 1 or _singles_out(clause, found[0])):
-            message = f"this may be said of every {found[0]}, or of the {found[0]} in the claim"
+        if not (is_shared := in_claim.intersection(found)):
+            # x_k = max(x) says which k is meant, even if the claim has none.
+            if len(found) != 1 or not _is_extreme(clause.relation):
+                continue
+        is_step = any(_is_induction(clause, link, found[0]) for link in draft.claim)
+        if len(found) > 1 or is_step or _singles_out(clause, found[0]):
+            one = f"the {found[0]} in the claim" if is_shared else "one"
+            message = f"this may be said of every {found[0]}, or of {one}"
             advice = f"; write 'for all {found[0]}', or assume '{found[0]} whole'"
             raise InputError(message + advice, clause.relation.left.place)
     _refuse_two_entries(draft.hypotheses, free[claims:], in_claim)
@@ -39,6 +47,8 @@ def quantify(draft: Draft, fixed: Set[str], indices: Set[str]) -> None:
     for k, found in enumerate(free):
         rest = tuple((x, ALL) for x in found if not letters.is_bound(x, clauses[k].over))
         clauses[k] = replace(clauses[k], over=rest + clauses[k].over)
+        if k >= claims:
+            _refuse_diagonal(clauses[k], is_quantified=not rest)
     draft.claim, draft.hypotheses = clauses[:claims], clauses[claims:]
 
 
@@ -106,6 +116,65 @@ def _singles_out(clause: Clause, letter: str) -> bool:
     return any(
         isinstance(side, Entry) and side.name in own & summed for side in clause.relation.sides
     )
+
+
+def _is_induction(hypothesis: Clause, claim: Clause, letter: str) -> bool:
+    """Whether they are like x_k <= 1/k and x_{k+1} <= 1/(k + 1), the two ends of an induction."""
+
+    def anywhere(term: Term) -> Term:
+        if (form := affine(term)) and form.letters == [letter]:
+            return Var(UNNAMED)
+        return with_args(term, [anywhere(x) for x in term.args])
+
+    before, after = hypothesis.relation.sides, claim.relation.sides
+    entries = [{x for x in y.walk() if isinstance(x, Entry)} for y in (hypothesis, claim)]
+    is_shifted = len(entries[0]) == len(entries[1]) and entries[0] != entries[1]
+    return is_shifted and [*map(anywhere, before)] == [*map(anywhere, after)]
+
+
+def _is_extreme(relation: Relation) -> bool:
+    """Whether it is an equation with a maximum or a minimum on one side."""
+    kinds = [x.kind for x in relation.sides if isinstance(x, Reduce)]
+    return relation.op == "==" and kinds in (["max"], ["min"])
+
+
+def _refuse_diagonal(clause: Clause, is_quantified: bool) -> None:
+    """Refuses x_i + x_j <= 1, which may be meant for i != j only, unless i = j adds nothing.
+
+    With "for all i, j" it is refused only if it plainly fails at i = j, as |x_i - x_j| >= 1 does.
+    """
+    if any(span.condition for _, span in clause.over):
+        return
+    for (first, one), (second, other) in combinations(clause.over, 2):
+        entries = [x for x in clause.walk() if isinstance(x, Entry) and x.index == Var(first)]
+        if one != other or not any(Entry(x.name, Var(second)) in clause.walk() for x in entries):
+            continue
+        relation = clause.relation
+        small, big = (letters.put(x, {second: Var(first)}) for x in relation.sides)
+        if small == big or (_vanishes(small) and _vanishes(big)):
+            is_doubtful = relation.strict or relation.op == "!="
+        else:
+            is_mixed = any({first, second} <= letters.free_letters(x) for x in relation.sides)
+            is_open = is_mixed and not is_quantified
+            is_doubtful = not _vanishes(small) and (_vanishes(big) or is_open)
+        if is_doubtful:
+            message = f"this may not be meant at {first} = {second}; in LaTeX, add 'for {first} "
+            advice = f"\\ne {second}', or 'for all {first}, {second}' if it can hold there"
+            raise InputError(message + advice, relation.left.place)
+
+
+def _vanishes(term: Term) -> bool:
+    """Whether it is plainly 0, as |x_i - x_i| is."""
+    if isinstance(term, Add):
+        rest = [x for x in term.args if not _vanishes(x)]
+        return Counter(Neg(x) for x in rest if not isinstance(x, Neg)) == Counter(
+            x for x in rest if isinstance(x, Neg)
+        )
+    if isinstance(term, Mul):
+        return any(map(_vanishes, term.args))
+    if isinstance(term, Neg | Pow) or (isinstance(term, Apply) and term.function == "abs"):
+        return _vanishes(term.args[0])
+    return build.literal(term) == 0
 
 
 def _refuse_two_entries(hypotheses: list[Clause], free: list[list[str]], claimed: set[str]) -> None:

@@ -1,5 +1,6 @@
 """Where a statement has two ordinary readings, of which one implies the other."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 from prover.kernel.statement import Statement
 from prover.kernel.terms import Call, Defined, Entry, Var
 from prover.language.defaults import BOUNDS, defined_by, name_of, own_names
+from prover.language.vocabulary import GREEK, is_index_letter
 
 _INDEX_LETTERS = frozenset("ij")
 _LENGTH_LETTERS = frozenset("d k m D K L M N T".split())
@@ -64,7 +66,8 @@ def of_roles(statement: Statement, with_role: Collection[str]) -> Iterator[Guess
     }
     for name in unsure:
         holding = [names for names in bodies if name in names]
-        if name in _INDEX_LETTERS and not statement.has_expectation:
+        is_lone_k = name == "k" and len(statement.sequences) == 1
+        if (name in _INDEX_LETTERS or is_lone_k) and not statement.has_expectation:
             yield Guess(
                 f"{name} may be a sequence or the index", f"{name} sequence", (f"{name} index",)
             )
@@ -108,11 +111,44 @@ def of_spellings(statement: Statement, stated: Collection[str]) -> Iterator[Gues
                 yield Guess(doubt, f"{second} {role}", (f"{second} == {first}",))
 
 
+def of_strays(statement: Statement, stated: Collection[str]) -> Iterator[Guess]:
+    """A guess for each name like the x_k of a hypothesis beside sum(x), or the x_1 beside x1.
+
+    Nothing ties it to the claim, so it is likely meant as one of the claim's names.
+    """
+    groups = [{*h.names()} for h in statement.hypotheses]
+    claimed = {name for link in statement.claim for name in link.names()}
+    tied = {name for names in groups if len(names) > 1 for name in names}
+    for name in sorted(set().union(*groups).difference(claimed, tied, stated)):
+        if meant := sorted(x for x in claimed if _may_mean(name, x, statement)):
+            doubt = f"{name} is read as unrelated to {meant[0]}; spell them alike, or else"
+            role = "sequence" if name in statement.sequences else "scalar"
+            yield Guess(doubt, f"{name} {role}", ())
+
+
+def _may_mean(name: str, other: str, statement: Statement) -> bool:
+    """Whether it may be another spelling of the other name, an entry of it, or its sequence."""
+    if other in statement.sequences and name.startswith(other):
+        label = name.removeprefix(other).removeprefix("_")
+        return is_index_letter(label) or label in GREEK or label.isdigit()
+    if name.replace("_", "") == other.replace("_", "") or {name, other} == {"l", "ell"}:
+        return True
+    # As in x_i <= 1, for a claim on x_1 and x_2.
+    numbered = (x for x in statement.scalars if re.fullmatch(rf"{name}_?\d+", x))
+    return other.startswith(name) and len([*numbered]) > 1
+
+
 def of_subscripts(statement: Statement, letters: Collection[str]) -> Iterator[Guess]:
     """A guess for each of these letters, such as the k of a_k = k^2, that is read as any number."""
     for name in (x for x in statement.scalars if x in letters and x not in statement.whole):
         doubt = f"{name} may or may not be one of 1, 2, 3, ..."
         yield Guess(doubt, f"{name} scalar", (f"{name} > 0", f"{name} whole"))
+
+
+def of_dummy(name: str) -> Guess:
+    """The guess that a hypothesis is about one value of this name, and not about every value."""
+    doubt = f"a hypothesis for every {name} is outside the language; for one {name}"
+    return Guess(doubt, f"{name} scalar", ())
 
 
 def of_dummies(statement: Statement, stated: Collection[str]) -> Iterator[Guess]:
@@ -128,8 +164,7 @@ def of_dummies(statement: Statement, stated: Collection[str]) -> Iterator[Guess]
             parts = list(ties[0].walk())
             is_argument = any(isinstance(x, Call) and name in x.names() for x in parts)
             if is_argument or (parts.count(Var(name)) > 1 and claimed & {*ties[0].names()}):
-                doubt = f"a hypothesis for every {name} is outside the language; for one {name}"
-                yield Guess(doubt, f"{name} scalar", ())
+                yield of_dummy(name)
 
 
 def of_moments(statement: Statement, stated: Collection[str]) -> Iterator[Guess]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, Generic, Literal, TypeVar
 
 from flint import fmpz
@@ -13,6 +13,7 @@ from lark import Lark, Token, Transformer, UnexpectedToken
 from prover import clock, limits
 from prover.errors import InputError, Place, TooLargeError
 from prover.kernel.statement import check_counts
+from prover.language.vocabulary import are_near
 
 RELATIONS = {
     **{op: op for op in ("<=", ">=", "<", ">", "==", "!=", "<~", ">~")},
@@ -55,6 +56,8 @@ class Formula(Generic[Item]):
 
     lists: tuple[tuple[Item, ...], ...]
     relations: tuple[Lexeme, ...]
+    # The positions of the lists that are no lists, as the word "and" ends a condition in them.
+    breaks: frozenset[int] = frozenset()
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -80,13 +83,16 @@ def separate(formula: Formula[Item], kind: Callable[[Item], ItemKind]) -> Iterat
             is_bounded |= "entry" not in (before, *map(kind, after))
         # In "1 < x, y > 2", "0 < x, y == 1" and "0 < x, y < x" the list lies between no two bounds.
         ops = relations[position - 1][0] + relations[position][0]
-        is_bounded &= ops not in ("<>", "><", "<=", ">=") and not any(x in items for x in after)
-        is_mixed = len({kind(x) == "other" and not hasattr(x, "name") for x in items}) > 1
-        if len(items) <= cut or (is_bounded and not is_mixed):
+        is_bounded &= position not in formula.breaks
+        is_bounded &= ops not in ("<>", "><", "<=", ">=", "==") and not any(
+            x in items for x in after
+        )
+        if len(items) <= cut or (is_bounded and _are_alike(items, kinds)):
             continue
         if kinds[0] != "number" and relations[position - 1] != "in" and len(items) > cut + 1:
             raise InputError("expected one condition at a time", relations[position].place)
-        if is_bounded or (after and _may_be_a_list(lists[position - 1][-1], *items[:2])):
+        is_open = after and position not in formula.breaks
+        if is_bounded or (is_open and _may_be_a_list(lists[position - 1][-1], *items[:2])):
             message = "this may be two conditions or one on both; give each as a hypothesis"
             raise InputError(message, relations[position].place)
         yield Formula((*lists[start:position], items[:cut]), relations[start:position])
@@ -94,17 +100,29 @@ def separate(formula: Formula[Item], kind: Callable[[Item], ItemKind]) -> Iterat
     last = [kind(item) for item in lists[-1]]
     if relations and len(last) > 1 and set(last) == {"number"}:
         raise InputError("expected one number; write 0.5 for 0,5", relations[-1].place)
+    for (lefts, rights), op in zip(pairwise(lists[start:]), relations[start:], strict=False):
+        if op in COMPARISONS and len(lefts) == len(rights) > 1:
+            if "dots" not in map(kind, (*lefts, *rights)):
+                message = "this may compare all pairs or each in turn; give each as a hypothesis"
+                raise InputError(message, op.place)
     yield Formula(tuple(lists[start:]), relations[start:])
+
+
+def _are_alike(items: Sequence[object], kinds: Sequence[ItemKind]) -> bool:
+    """Whether the items may form one list, unlike x and xy, x_i and t, or x and the count n."""
+    names = [
+        getattr(x, "name", "") for x, kind in zip(items, kinds, strict=True) if kind == "other"
+    ]
+    if "n" in names and not all(x.lower() in "dijklmn" for x in names):
+        return False
+    return len({*map(bool, names)}) + ("entry" in kinds) < 2
 
 
 def _may_be_a_list(*items: object) -> bool:
     """Whether, as in ``m <= a, b <= M``, the letters around the comma look like a pair."""
     bound, first, second = (getattr(item, "name", "") for item in items)
-
-    def follows(one: str, other: str) -> bool:
-        return len(one) == len(other) == 1 and abs(ord(other) - ord(one)) == 1
-
-    return bool(bound) and follows(first, second) and not follows(bound, first) and bound != second
+    is_pair = are_near(first, second) and not are_near(bound, first)
+    return bool(bound) and is_pair and bound != second
 
 
 def _digits(number: Lexeme) -> int:

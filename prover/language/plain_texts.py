@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 
 from prover.errors import InputError
@@ -13,6 +14,7 @@ from prover.language.letters import LENGTH
 from prover.language.parsing import Formula, ItemKind, check_chain, end_of, separate
 
 _MODULE = re.compile(r"\b(?:np|numpy|math)\.(?:linalg\.)?(?=[a-z]+\d*\(|pi\b|e\b)")
+_AND = re.compile(r"(?<=\s)and(?=\s)")
 
 
 def parse(text: str, source: str) -> Formula[Term]:
@@ -21,14 +23,24 @@ def parse(text: str, source: str) -> Formula[Term]:
     These are replaced by text of the same length, so that errors have the right columns.
     """
     text = _MODULE.sub(lambda prefix: " " * len(prefix[0]), text)
-    formula = plain.parse(re.sub(r"(?<=\s)and(?=\s)", ",  ", text), source)
+    formula = plain.parse(_AND.sub(",  ", text), source)
     for node in (node for item in formula.items for node in item.walk()):
         for base, divisor in pairwise(node.factors if isinstance(node, Mul) else ()):
-            if isinstance(base, Pow) and base.exponent == build.number(1):
+            if isinstance(base, Pow) and build.literal(base.exponent) in (1, -1):
                 if isinstance(divisor, Inv) and isinstance(divisor.operand, Number):
                     message = "x^1/2 is half of x; for a root, write x^(1/2)"
                     raise InputError(message, base.exponent.place)
-    return formula
+    return replace(formula, breaks=_breaks(formula, text))
+
+
+def _breaks(formula: Formula[Term], text: str) -> frozenset[int]:
+    """The positions of the pairs that "and" joins between two relations, as in 1 < a and b < 2."""
+    return frozenset(
+        position
+        for position, (before, after) in enumerate(pairwise(formula.relations), 1)
+        if len(formula.lists[position]) == 2
+        and _AND.search(text, before.place.offset, after.place.offset)
+    )
 
 
 class PlainTexts:

@@ -373,6 +373,15 @@ class _Ranges:
         last = variable(layout.letter) if layout.letter else written.last
         return Interval(min(written.first, 1), max(written.last, last, key=order))
 
+    def _has_bare_of_shorter(self, letter: str) -> bool:
+        """Whether a bare sum has a b that other sums take only to m, while they take a to n."""
+        sums = [(x.last.letters, x.names) for x in self.spans if x.last and x.names]
+        long = {name for ends, names in sums if letter in ends for name in names}
+        # A sum to k is a prefix, and shows no length.
+        short = {name for ends, names in sums if {*ends} - {letter, "k"} for name in names} - long
+        bare = ({*x.names()} for x in self.bare)
+        return bool(long) and any(names & short and not names & long for names in bare)
+
     def refuse_doubtful(self, layout: Layout) -> None:
         """Refuses a limit whose letter may be one or each, and a bare sum among two ranges."""
         draft, whole = self.draft, layout.whole
@@ -390,7 +399,8 @@ class _Ranges:
         is_usual = whole == Interval(1, variable(letter))
         is_the_one = all(x.first == whole.first and x.last == whole.last for x in self.spans)
         is_extended = whole != layout.written
-        if self._is_loose or is_extended or not (is_usual or (is_the_one and not _is_part(whole))):
+        is_clear = is_usual or (is_the_one and not _is_part(whole))
+        if self._is_loose or is_extended or not is_clear or self._has_bare_of_shorter(letter):
             message = "this has no limits, and the statement has different ranges; "
             raise InputError(message + "write its limits, or say which letter is the length", place)
         if letter in _CUTS and letter in self._at_most("n"):

@@ -44,7 +44,7 @@ def size(member: Term) -> Term:
 
 def restricted(vector: Term, member: Term) -> Term:
     """A stand-in for the vector on the set with this indicator, until ``settle_sets`` runs."""
-    marks = _unindexed(member)
+    marks = unindexed(member)
     if UNNAMED in marks.names():
         raise InputError("expected the name of a set here", vector.place)
     return Apply(_RESTRICTED, (vector, marks))
@@ -109,14 +109,14 @@ def _as_the_range(draft: Draft, name: str) -> IndexSet:
         ):
             return IndexSet()
         sums = [x for clause in claim for x in clause.walk() if isinstance(x, Reduce)]
-        on_set = {_unindexed(x) for x in sums if x.place in removal.places}
-        if any(_unindexed(x) in on_set for x in sums if x.place not in removal.places):
+        on_set = {unindexed(x) for x in sums if x.place in removal.places}
+        if any(unindexed(x) in on_set for x in sums if x.place not in removal.places):
             return IndexSet()
     draft.claim, draft.hypotheses = claim, hypotheses
     return IndexSet(name, frozenset() if is_whole else frozenset(removal.places))
 
 
-def _unindexed(term: Term) -> Term:
+def unindexed(term: Term) -> Term:
     """The term with a bare name for each entry."""
     return build.rewrite(term, lambda x: Var(x.name) if isinstance(x, Entry) else None)
 

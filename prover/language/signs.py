@@ -358,9 +358,8 @@ def _allowed_below_zero(hypothesis: Relation) -> list[str]:
             return [big.name]
         if isinstance(small, Var | Entry) and (isinstance(big, Neg) or build.literal(big) == 0):
             return [small.name]
-    if hypothesis.op == "!=" and name_of(small) and build.literal(big) == 0:
-        return [name_of(small)]
-    return []
+    pairs = build.both_ways(hypothesis) if hypothesis.op == "!=" else ()
+    return [name_of(x) for x, zero in pairs if name_of(x) and build.literal(zero) == 0]
 
 
 def _entry_not_positive(hypothesis: Relation) -> Iterator[str]:

@@ -8,7 +8,7 @@ from prover.kernel.terms import Defined, Entry, Reduce, Term, Var
 from prover.language import build, letters, vocabulary
 from prover.language.affine import Affine, affine, variable
 from prover.language.defaults import defined_by, name_of
-from prover.language.draft import WHOLE_NUMBERS, Draft
+from prover.language.draft import DeclaredEntry, Draft
 from prover.language.free_indices import in_subscripts, quantify
 from prover.language.guesses import Guess
 from prover.language.letters import FIRST, LAST, Binder, Clause, numbers_in
@@ -35,7 +35,7 @@ class _Subscripts:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.nodes = [x for clause in draft.clauses for x in clause.scoped(draft.index)]
-        self.nodes += [(entry, ()) for entry, _ in draft.declared_entries]
+        self.nodes += [(x.entry, ()) for x in draft.declared_entries]
         self.names = {node.name for node, _ in self.nodes if isinstance(node, Var)}
         scalars = {x for x in draft.stated_roles | draft.whole if draft.roles.get(x) != "sequence"}
         self.quantified = {x for over in draft.quantifiers for x, _ in over}
@@ -105,12 +105,13 @@ class _Subscripts:
         draft = self.draft
         self.summaries = self._true_summaries()
         draft.change(self._with_labels)
-        for entry, word in draft.declared_entries:
+        declared, draft.declared_entries = draft.declared_entries, []
+        for entry, word, over in declared:
             subject = self._resolved(entry, ())
             if isinstance(subject, Entry):
                 draft.set_role(entry.name, "sequence", entry.place)
-                if word in WHOLE_NUMBERS and not entry.index.names():
-                    raise vocabulary.outside("single entries that are whole numbers", entry.place)
+                # Whether it is said of all entries is known only once they are laid out.
+                draft.declared_entries.append(DeclaredEntry(entry, word, over))
             draft.declare(Var(subject.name, place=entry.place), word)
         self._fix_positions()
         if "n" in self.fixed:

@@ -79,6 +79,11 @@ def label(letter: str, number: Fraction | int) -> str:
     return f"{letter}_{'plus' if number > 0 else 'minus'}_{abs(number)}" if number else letter
 
 
+def are_near(one: str, other: str, distance: int = 1) -> bool:
+    """Whether the names are two letters, at most this far apart in the alphabet."""
+    return len(one) == len(other) == 1 and 0 < abs(ord(other) - ord(one)) <= distance
+
+
 def is_index_letter(name: str) -> bool:
     """Whether the name may be an index. Any other subscript, as in p_theta or x_S, is a label."""
     return name == "ell" or (len(name) == 1 and name.islower())

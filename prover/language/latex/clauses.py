@@ -8,7 +8,7 @@ from prover.language import vocabulary
 from prover.language.parsing import BRACKETS, Lexeme, lexeme
 
 # The openers after which "and" or a comma goes on with conditions.
-_CONNECTIVES = ("for all", "for", "if", "where")
+_CONNECTIVES = ("for all", "for", "if", "where", "with")
 _CONDITIONS = (*_CONNECTIVES, ";")
 # The kinds of token in two lists of names, with adjectives before both or after both.
 _NAMES = r"(NAME (_COMMA )?)+NAME"
@@ -124,7 +124,7 @@ def _conclusion_first(tokens: list[Lexeme], end: Place) -> list[Lexeme]:
         raise vocabulary.outside("implications within hypotheses", place)
     if tokens[arrows[0]] == "we have" and before:
         # These words conclude only from conditions, and not in "A, and we have B".
-        if before[0].type != "STOP" or before[-1] in ("and", "where"):
+        if before[0].type != "STOP" or before[-1] in ("and", "where", "with"):
             raise InputError("expected conditions such as 'for x > 0' before 'we have'", place)
     return [*_conclusion(tokens[arrows[0] + 1 :], end), _stop("if", place), *before]
 

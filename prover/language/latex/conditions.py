@@ -10,7 +10,7 @@ from prover.kernel.terms import Defined, Entry, Term, Var
 from prover.language import build, dots, letters, vocabulary
 from prover.language.affine import affine
 from prover.language.dots import Pattern
-from prover.language.draft import infinity
+from prover.language.draft import WHOLE_NUMBERS, infinity
 from prover.language.guesses import Guess
 from prover.language.latex import events, orders, quantities, set_relations
 from prover.language.latex.lowering import Lowering
@@ -58,7 +58,9 @@ class Conditions:
         count = len(self._draft.hypotheses)
         if relations[-1].type == "WORD":
             # As in "n >= 2 is an integer".
-            self._declare(next((x for x in lists if x[0].letters()), lists[0]), str(relations[-1]))
+            subjects = next((x for x in lists if x[0].letters()), lists[0])
+            self._declare(subjects, str(relations[-1]))
+            self._declare_kin(subjects, formula)
             if relations[:-1]:
                 self.take(Formula(lists, relations[:-1]))
         elif set_relations.is_about_sets(formula, self._survey):
@@ -137,7 +139,23 @@ class Conditions:
                 op = "<" if word == "positive" else "<="
                 self._draft.suppose(Relation(build.number(0), op, subject), over)
             else:
-                self._draft.declare(subject, word)
+                self._draft.declare(subject, word, over)
+
+    def _declare_kin(self, subjects: Sequence[Tree], formula: Formula[Tree]) -> None:
+        """Takes the word of "real x > y" or "integers a >= b >= 1" to the chain's like letters."""
+        draft, word, first = self._draft, str(formula.relations[-1]), name_of(subjects[0])
+        for item in (x for x in formula.items if x not in subjects):
+            name = name_of(item)
+            if name == "n" or not vocabulary.are_near(first, name, 3):
+                continue
+            if word in ("real", "nonnegative"):
+                self._declare([item], word)
+            elif word in WHOLE_NUMBERS:
+                # It may also be a real bound on the whole number.
+                doubt = f"{name} may be a whole number too; declare {first} on its own, or else"
+                draft.guesses.append(Guess(doubt, "", (f"{name} whole",)))
+                if WHOLE_NUMBERS[word] == "real":
+                    draft.unrestricted.add(name)
 
     def _compare(self, formula: Formula[Tree]) -> None:
         """Adds a hypothesis for each link, and each pair of members of the lists on its sides."""
@@ -147,6 +165,8 @@ class Conditions:
             for (left, first), (right, second) in product(lefts, rights):
                 if first and second:
                     raise InputError("expected dots on one side only", op.place)
+                if op == "==" and second and not letters.has_entries(right):
+                    raise InputError("expected a list that rises in steps of 1", op.place)
                 self._draft.suppose(Relation(left, str(op), right), first + second)
 
     def _is_about_vectors(self, formula: Formula[Tree]) -> bool:
@@ -236,9 +256,11 @@ class Conditions:
         whole: bool = False,
     ) -> None:
         """Adds that each member lies between two bounds, by the relations given."""
+        if whole and (build.literal(low) or 0) % 1:
+            raise InputError("expected a whole number at the start of this list", low.place)
         for subject, over in members:
             if isinstance(subject, Var | Entry):
-                self._draft.declare(subject, "whole" if whole else "real")
+                self._draft.declare(subject, "whole" if whole else "real", over)
                 if whole and (build.literal(low) or 0) <= 0:
                     self._draft.declare(subject, "real")
             elif whole:

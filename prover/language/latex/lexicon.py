@@ -26,6 +26,9 @@ FUNCTIONS = {
 } | {word: word for word in (*notation.BASES, *QUOTIENTS)}
 FUNCTIONS |= dict.fromkeys(("sgn", "sign"), "sgn")
 
+# The inclusions of sets. Some authors keep the last two for proper subsets.
+INCLUSIONS = ("subset", "supset", "⊂", "⊃")
+
 COMMANDS = _table(
     {
         ("RELATION", "<="): "le leq leqslant leqq",
@@ -38,8 +41,10 @@ COMMANDS = _table(
         ("RELATION", ">~"): "gtrsim",
         ("RELATION", "in"): "in",
         ("RELATION", "notin"): "notin",
-        ("RELATION", "subset"): "subset subseteq",
-        ("RELATION", "supset"): "supset supseteq",
+        ("RELATION", "subset"): "subseteq",
+        ("RELATION", "supset"): "supseteq",
+        ("RELATION", "⊂"): "subset",
+        ("RELATION", "⊃"): "supset",
         ("RELATION", "|"): "mid",
         ("RELATION", "||"): "parallel",
         ("RELATION", "to"): "to rightarrow",
@@ -118,8 +123,8 @@ SYMBOLS = {
         "odot": "*⊙", "times": "×", "cdot": "·⋅", "implies": "⇒⟹", "Vert": "‖∥", "sum": "∑",
         "prod": "∏",
         "sqrt": "√", "R": "ℝ", "N": "ℕ", "Z": "ℤ", "infty": "∞", "in": "∈", "notin": "∉", "E": "𝔼",
-        "Pr": "ℙ", "langle": "⟨", "rangle": "⟩", "forall": "∀", "subset": "⊂⊆", "cup": "∪",
-        "cap": "∩", "emptyset": "∅", "to": "→",
+        "Pr": "ℙ", "langle": "⟨", "rangle": "⟩", "forall": "∀", "subset": "⊂", "cup": "∪",
+        "subseteq": "⊆", "cap": "∩", "emptyset": "∅", "to": "→",
     }.items() for symbol in symbols},
     **dict.fromkeys("−–", ("SIGN", "-")),
     **{"||": ("BAR", "||"), "/": ("SEPARATOR", "slash"), "𝟙": ("ONE", "1")},
@@ -131,7 +136,8 @@ PHRASES = _table(
         ("STOP", "for all"): "for all,for each,for every,for any",
         ("STOP", "for"): "for",
         ("STOP", "if"): "if,when,whenever,provided,provided that",
-        ("STOP", "where"): "where,with,such that,s.t.,subject to,given,assuming,"
+        ("STOP", "with"): "with,such that,s.t.",
+        ("STOP", "where"): "where,subject to,given,assuming,"
         "let,suppose,suppose that,assume,assume that",
         ("STOP", "and"): "and",
         ("THEN", "then"): "then,then we have,then it holds that",

@@ -304,9 +304,14 @@ class Lowering:
 
 
 def _needs_no_brackets(tree: Tree) -> bool:
-    """Whether it is like x or n/2, so that brackets around it must mean something."""
+    """Whether it is like x, 2x, n/2 or a root of n, so that brackets must mean something."""
     if isinstance(tree, Stacked) and isinstance(tree.below, Numeral):
         tree = tree.above
+    elif isinstance(tree, Root):
+        tree = unbraced(tree.radicand)
+    elif isinstance(tree, Row):
+        named = [x for x in tree.items if not (isinstance(x, Numeral) or is_mark(x, "slash"))]
+        tree = named[0] if len(named) == 1 else tree
     return bool(labelled(tree))
 
 

@@ -7,10 +7,16 @@ from prover.language import letters, vocabulary
 from prover.language.draft import Draft
 from prover.language.latex.grammar import Phrase
 from prover.language.latex.survey import Survey, subscript_letters
-from prover.language.latex.tree import Sub, is_dots, labelled, name_of
+from prover.language.latex.tree import Operator, Sub, is_dots, labelled, name_of
 from prover.language.letters import Clause
 
 RESTRICTING = ("for all", "for", "if")
+
+
+def outside_sums(part: Phrase) -> set[str]:
+    """The letters of those of its sides that have no sum or the like."""
+    sides = [x for x in part.formula.items if not any(isinstance(y, Operator) for y in x.walk())]
+    return {letter for side in sides for letter in side.letters()}
 
 
 class Quantifiers:
@@ -36,7 +42,7 @@ class Quantifiers:
     def among(self, parts: Sequence[Phrase], in_claim: bool) -> tuple[set[str], list[Phrase]]:
         """The indices that the parts of one text quantify, and the parts that do so."""
         indices: set[str] = set()
-        found = []
+        found: list[Phrase] = []
         for part in parts:
             others = [] if in_claim else [x for x in parts if x is not part]
             is_later = part.opener in RESTRICTING and bool(others)
@@ -46,6 +52,9 @@ class Quantifiers:
                 # As in "x_i <= 1 if y_i > 0".
                 own = set(subscript_letters(part.formula.items, self._survey.indices))
                 own &= self._survey.indices
+                if found and part.opener != "if":
+                    # The sum of "x_i > 0 for i = 1..n and sum(x) = 1" is a hypothesis of its own.
+                    own &= outside_sums(part)
             else:
                 own = set()
             if own:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise, takewhile
 
 from prover.errors import InputError
+from prover.language.latex.lexicon import INCLUSIONS
 from prover.language.latex.tree import (
     Chain,
     Group,
@@ -224,7 +225,7 @@ def _note_limits(found: Survey, operator: Operator) -> None:
 def _note_sets(found: Survey, formula: Formula[Tree]) -> None:
     """Notes the names that an inclusion, or the membership of an index, shows to be sets."""
     for (left, right), relation in zip(pairwise(formula.lists), formula.relations, strict=False):
-        if relation in ("subset", "supset"):
+        if relation in INCLUSIONS:
             found.sets.update(name for x in (*left, *right) for name in _set_names(x))
         elif relation in ("in", "notin") and name_of(left[-1]) in found.indices:
             found.sets.update(_set_names(right[0]))

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from prover.errors import InputError
 from prover.kernel.terms import Term, Var
-from prover.language import free_indices, letters, vocabulary
+from prover.language import free_indices, guesses, letters, vocabulary
 from prover.language.draft import Draft
 from prover.language.latex import limits
 from prover.language.latex.conditions import Conditions
 from prover.language.latex.defining import declared_function, defining
 from prover.language.latex.grammar import Phrase
 from prover.language.latex.lowering import Lowering
-from prover.language.latex.quantifiers import RESTRICTING, Quantifiers
+from prover.language.latex.quantifiers import RESTRICTING, Quantifiers, outside_sums
 from prover.language.latex.scope import Scope
 from prover.language.latex.survey import survey
 from prover.language.latex.tree import Sub, Sup, Tree, item_kind, labelled, name_of
@@ -74,14 +74,16 @@ class LatexTexts:
             x for part in written if part not in parts for x in part.formula.items[0].letters()
         }
         indices, quantifiers = self._quantifiers.among(parts, in_claim)
-        start = len(draft.hypotheses)
+        start, declared = len(draft.hypotheses), len(draft.declared_entries)
         for part in parts:
             is_about_formals = any(name_of(x) in formals for x in part.formula.items)
             if part in quantifiers or (part.opener == "for all" and is_about_formals):
                 continue
+            is_on_entries = bool(quantifiers) and self._quantifiers.has_entries(part)
             if in_claim:
                 self._refuse_second_claim(part)
-            elif len(parts) > 1:
+                self._doubt_every_value(part)
+            elif len(parts) > 1 and not (is_on_entries and part.opener != "if"):
                 self._refuse_implication(part)
             if part.formula.relations or part.opener != "for all":
                 self._conditions.take(part.formula)
@@ -99,13 +101,52 @@ class LatexTexts:
                 )
             draft.quantifiers.append(over)
             return
+        self._refuse_unclear_reach(parts, quantifiers, over, in_claim)
         draft.note_range(over[0][1])
+        draft.declared_entries[declared:] = (
+            x._replace(over=x.over or over) for x in draft.declared_entries[declared:]
+        )
         draft.hypotheses[start:] = (_under(x, over) for x in draft.hypotheses[start:])
         if in_claim:
             draft.claim = [_under(x, over) for x in draft.claim]
         clauses = draft.hypotheses[start:] + (draft.claim if in_claim else [])
         if not (any(clause.over for clause in clauses) or free_indices.is_whole_range(over)):
             raise free_indices.unused(over, quantifiers[0].formula.items[0].place)
+
+    def _refuse_unclear_reach(
+        self,
+        parts: list[Phrase],
+        quantifiers: list[Phrase],
+        over: tuple[Binder, ...],
+        in_claim: bool,
+    ) -> None:
+        """Refuses the end of "x_i > 0 for i >= 2, y_i > 0": it may restrict i or stand alone."""
+        has_entries = self._quantifiers.has_entries
+        ranges = [k for k, x in enumerate(parts) if x in quantifiers and not has_entries(x)]
+        # A quantifier that comes first reaches everything, and so does one of the claim's index.
+        is_of_claim = in_claim and any(x in self._quantifiers.in_claim for x, _ in over)
+        if not ranges or not (is_of_claim or ranges[0]):
+            return
+        is_partial = not (is_of_claim or free_indices.is_whole_range(over))
+        for part in filter(has_entries, parts[ranges[0] + 1 :]):
+            may_restrict = part in quantifiers or (
+                part.opener == "with" and in_claim == is_of_claim
+            )
+            if (is_partial or may_restrict) and (in_claim or part.opener != "if"):
+                if letter := next((x for x, _ in over if x in outside_sums(part)), ""):
+                    message = f"this may restrict {letter} or hold for each {letter}; write 'if' "
+                    advice = "before it in a hypothesis, or give it as one of its own"
+                    raise InputError(message + advice, part.formula.items[0].place)
+
+    def _doubt_every_value(self, part: Phrase) -> None:
+        """Notes the t of "B if A for all t > 0", which only A has. It is read as one value."""
+        draft = self._draft
+        if part.opener == "for all" and draft.hypotheses:
+            lists = part.formula.lists
+            names = {name_of(x) for items in lists[1:-1] or lists[:1] for x in items}
+            names &= {*draft.hypotheses[-1].relation.names()}
+            names -= self._quantifiers.in_claim | draft.stated_roles | {"n"}
+            draft.guesses += map(guesses.of_dummy, sorted(names))
 
     def _refuse_implication(self, part: Phrase) -> None:
         """Refuses "if" within a hypothesis, and "for t > 0" unless the claim has that t."""
@@ -140,7 +181,11 @@ def _separated(text: Text) -> list[Phrase]:
     parts: list[Phrase] = []
     for phrase in text:
         opener = phrase.opener
-        if opener in ("and", ",") and parts and parts[-1].opener in (*RESTRICTING, "where", ";"):
+        if (
+            opener in ("and", ",")
+            and parts
+            and parts[-1].opener in (*RESTRICTING, "where", "with", ";")
+        ):
             opener = parts[-1].opener
         first, *others = separate(phrase.formula, item_kind)
         # In "for all i = 1..n, x_i > 0" the relation comes last.

@@ -75,7 +75,9 @@ def without_gaps(tokens: list[Lexeme]) -> list[Lexeme]:
         is_break = token == "\\\\" and opened[-1:] == ["BEGIN"] and is_between
         if is_break or (opened and token.type == "STOP" and token == "and"):
             kept.append(lexeme("_COMMA", ",", token.place))
-        elif opened and (token.type == "COLON" or (token.type, token) == ("STOP", "where")):
+        elif opened and (
+            token.type == "COLON" or (token.type == "STOP" and token in ("where", "with"))
+        ):
             kept.append(lexeme("RELATION", "|", token.place))
         elif token.type != "GAP":
             kept.append(token)

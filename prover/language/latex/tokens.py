@@ -89,9 +89,9 @@ _MODULO = re.compile(
     r"(?:cyclic(?:ally)?\)?\s*\}?|mod(?:ulo)?\s*\}?\s*\$?[A-Za-z]\b\$?\)?\}?)\s*\)?"
 )
 # As in "√xy" and "e^2x".
-_BARE_ROOT = re.compile(r"√\s*[^\W_][A-Za-zΑ-ω]")
+_BARE_ROOT = re.compile(r"√\s*[^\W_][A-Za-zΑ-ω²³^]")
 _BARE_EXPONENT = re.compile(r"(?<![A-Za-z])e\^-?[A-Za-z0-9][A-Za-df-z]")
-_FIRST_POWER = re.compile(r"\^\s*1\s*/\s*[0-9]")
+_FIRST_POWER = re.compile(r"\^\s*-?1\s*/\s*[0-9]")
 _IN_SUBSCRIPT = re.compile(r"_\s*\{?\s*(?:\\rm\s*)?$")
 # So many characters before a word show whether it is a subscript.
 _LOOK_BACK = 12

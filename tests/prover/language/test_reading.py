@@ -136,6 +136,17 @@ def test_a_hypothesis_that_may_be_meant_for_every_value_refutes_nothing_until_it
         (r"x^p \ge 0 \text{ for real } x, p > 1", [], "found 'real'"),
         ("$x^2 > x$, and we have $x > 1$", [], "before 'we have'"),
         ("2*x[i] <= 1 for i >= 2", [], "found 'for'"),
+        (r"\sum_i x_i \ge 1", [r"x_2, \dots, x_n \in \mathbb{Z}"], "only some entries"),
+        (r"\sum_{i=0}^n x_i \ge 1", [r"x_1, \dots, x_n \text{ distinct}"], "only some entries"),
+        (
+            r"\sum_i x_i \ge 1",
+            [r"x_i \in \mathbb{N} \text{ for } i \in S", "S subset"],
+            "only some",
+        ),
+        (r"\sum_i x_i \ge 1", [r"x_{2i} \in \mathbb{N}"], "only some entries"),
+        (r"\sum_i x_i \ge 1", [r"x_i + x_j \le 1"], "at i = j"),
+        (r"\sum_i x_i \ge 1", [r"|x_i - x_j| \ge 1 \text{ for all } i, j"], "at i = j"),
+        (r"k \le 2", [r"k = 2, 4, \dots, 2n"], "steps of 1"),
     ],
 )
 def test_what_has_two_readings_is_refused_with_its_cause(statement, assume, complaint):
