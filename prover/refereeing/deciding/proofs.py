@@ -48,7 +48,9 @@ def _trimmed(trial: Trial, chosen: Sequence[int], result: Result) -> tuple[list[
     cited = _cited(trial, used, result)
     uncited = [k for k in used if k not in cited]
     relations = [k for k in uncited if len(givens[k].names) > 1 and not givens[k].is_membership]
-    conventions = [k for k in uncited if givens[k].convention]
+    # Each proof about a sum rests on its length being at least 1, cited or not.
+    lengths = trial.problem.lengths
+    conventions = [k for k in uncited if givens[k].convention and not givens[k].names <= lengths]
     singles = [[k] for k in reversed(trial.problem.stated(uncited))]
     budget = Budget(_FOR_TRIMMING * trial.glance)
     for group in (used, relations, conventions, *singles):
