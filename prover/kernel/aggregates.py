@@ -5,7 +5,7 @@ from collections.abc import Collection
 from fractions import Fraction
 from math import floor
 
-from prover.kernel.algebra import LENGTH, ONE, Monomial, Poly, alone, term, total
+from prover.kernel.algebra import LENGTH, ONE, UNITY, Monomial, Poly, alone, term, total
 from prover.kernel.atoms import Atom, Before, Bracket, Position, Reduced, is_reduced
 from prover.kernel.meaning import Meaning
 from prover.kernel.ratios import Exponent
@@ -139,7 +139,7 @@ class Aggregates(Meaning):
         if coefficient < 0 and not linear:
             kind = "min" if kind == "max" else "max"
         outside = term(coefficient, [(a, e) for a, e in monomial.items() if a not in inside])
-        return outside, Reduced(kind, Poly({inside: Fraction(1)}))
+        return outside, Reduced(kind, Poly({inside: UNITY}))
 
     def reopened(self, atom: Atom) -> Poly:
         if is_reduced(atom, "sum", "E"):

@@ -22,7 +22,8 @@ from prover.kernel.ratios import Exponent, Ratio
 # Larger powers of a number stay unevaluated: a counterexample may hold 2^(10^13).
 _EVALUATED_BITS = 4096
 _SHORT = 2**64
-_UNITY, _MINUS_ONE = Fraction(1), Fraction(-1)
+# Fractions are slow to make and to compare, so the commonest one is shared.
+UNITY, _MINUS_ONE = Fraction(1), Fraction(-1)
 
 
 class Monomial(dict[Atom, Exponent]):
@@ -71,7 +72,7 @@ class Poly(dict[Monomial, Fraction]):
         if min(len(self), len(other)) > 1 and len(self) * len(other) > 10 * limits.EXPANDED_TERMS:
             raise TooLargeError(f"expands to more than {limits.EXPANDED_TERMS:,} terms")
         return total(
-            term(b if a is _UNITY else a if b is _UNITY else a * b, [*left.items(), *right.items()])
+            term(b if a is UNITY else a if b is UNITY else a * b, [*left.items(), *right.items()])
             for left, a in self.items()
             for right, b in other.items()
         )
@@ -117,16 +118,16 @@ class Poly(dict[Monomial, Fraction]):
 
 UNIT = Monomial()
 ZERO = Poly()
-ONE = Poly({UNIT: _UNITY})
+ONE = Poly({UNIT: UNITY})
 LENGTH = Reduced("sum", ONE)
 
 
 def constant(value: Fraction | int) -> Poly:
-    return ONE if value == 1 else Poly({UNIT: value * _UNITY} if value else {})
+    return ONE if value == 1 else Poly({UNIT: value * UNITY} if value else {})
 
 
 def alone(atom: Atom) -> Poly:
-    return Poly({Monomial({atom: _UNITY}): _UNITY})
+    return Poly({Monomial({atom: UNITY}): UNITY})
 
 
 def total(polys: Iterable[Poly]) -> Poly:
@@ -179,13 +180,13 @@ def power_product(factors: Iterable[tuple[Poly, Exponent]]) -> Poly:
     for base, exponent in factors:
         ((monomial, coefficient),) = base.items()
         powers += [(a, _times(e, exponent)) for a, e in monomial.items() if not a.of]
-        if coefficient is not _UNITY and coefficient != 1:
+        if coefficient is not UNITY and coefficient != 1:
             powers += [(a, e * exponent) for a, e in prime_powers(coefficient)]
-    return term(_UNITY, powers)
+    return term(UNITY, powers)
 
 
 def quotient(above: Poly, below: Poly) -> Poly:
-    return power_product([(above, _UNITY), (below, _MINUS_ONE)])
+    return power_product([(above, UNITY), (below, _MINUS_ONE)])
 
 
 def prime_powers(value: Fraction) -> list[tuple[Atom, int]]:
@@ -194,8 +195,8 @@ def prime_powers(value: Fraction) -> list[tuple[Atom, int]]:
 
 
 def _times(first: Exponent, second: Exponent) -> Exponent:
-    if first is _UNITY or second is _UNITY:
-        return second if first is _UNITY else first
+    if first is UNITY or second is UNITY:
+        return second if first is UNITY else first
     (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
     return _fraction(a * c, b * d) if 0 < b * d < _SHORT else first * second
 

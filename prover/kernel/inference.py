@@ -119,15 +119,17 @@ class Inference(Aggregates):
 
     def _learn_nonzero(self, single: Poly) -> None:
         """No factor of it is 0, however that factor is written."""
-        for atom in [a for a in vanishing_factors(single) if not self.nonzero(a, self._guard)]:
+        doubtful = [atom for atom in single.atoms() if not self.nonzero(atom, self._guard)]
+        vanishing = set(vanishing_factors(single)) if doubtful else ()
+        for atom in [a for a in doubtful if a in vanishing]:
             self.signs.add_nonzero(atom, self._guard)
             # A maximum of magnitudes may be positive with zeros below it; a minimum may not.
             everywhere = is_reduced(atom, "prod") or (is_reduced(atom, "min") and not atom.signed)
             if everywhere:
                 self._learn_nonzero(atom.parts[0])
             if isinstance(atom, Raised):
-                doubtful = [a for a in self.group(atom.exponent).atoms() if not self.nonzero(a)]
-                with self._reading(learning=self._learning, guard=[*self._guard, *doubtful]):
+                unsure = [a for a in self.group(atom.exponent).atoms() if not self.nonzero(a)]
+                with self._reading(learning=self._learning, guard=[*self._guard, *unsure]):
                     self._learn_nonzero(atom.base if self.group(atom.exponent) else ONE)
             with suppress(TooLargeError):
                 self._learn_nonzero(self.group(self.reopened(atom)))

@@ -15,6 +15,7 @@ from prover.kernel import sizes
 from prover.kernel.algebra import (
     ONE,
     UNIT,
+    UNITY,
     ZERO,
     Monomial,
     Poly,
@@ -98,7 +99,7 @@ class Meaning(Fold[Poly]):
 
     def product(self, factors: list[Poly]) -> Poly:
         """A rational factor is distributed over a sum; any other leaves it in brackets."""
-        coefficient, others = Fraction(1), []
+        coefficient, others = UNITY, []
         for factor in factors:
             if factor is ONE:
                 continue
@@ -221,7 +222,7 @@ class Meaning(Fold[Poly]):
         """The quantity whose magnitude is ``atom``."""
         # A bracket that is 0 must vanish here: later, a number's atoms count as positive.
         if (sign := self.known_sign(atom)) is not None:
-            return alone(atom).scaled(Fraction(sign))
+            return alone(atom) if sign == 1 else alone(atom).scaled(Fraction(sign))
         return alone(atom) * alone(atom.sign)
 
     def group(self, poly: Poly) -> Poly:

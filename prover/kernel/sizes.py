@@ -6,6 +6,7 @@ from math import lcm
 
 from prover import limits
 from prover.errors import Place, TooLargeError
+from prover.kernel.algebra import UNITY
 from prover.kernel.ratios import Exponent
 from prover.kernel.terms import Entry, Term, Var
 
@@ -20,7 +21,7 @@ def check_number(value: Exponent | int, place: Place | None = None) -> None:
 
 def check_product(values: Iterable[Fraction]) -> None:
     """Each partial product, before the values are multiplied."""
-    partial = Fraction(1)
+    partial = UNITY
     for value in values:
         if value != 1:
             partial *= value

@@ -158,10 +158,10 @@ def _step(spell: Speller, lemma: Lemma, uses: tuple[str, ...] = ()) -> Step:
     def written(weight: Poly | Exponent | Term) -> Term:
         if isinstance(weight, Poly):
             return spell(weight)
-        return spell_number(weight) if isinstance(weight, Fraction | Ratio) else weight
+        return spell_number(weight) if isinstance(weight, Fraction | Ratio) else _unmarked(weight)
 
-    weights = tuple(_unmarked(written(weight)) for weight in lemma.weights)
-    claim = claim_of(spell, lemma).changed(_unmarked)
+    weights = tuple(map(written, lemma.weights))
+    claim = lemma.written.changed(_unmarked) if lemma.written else claim_of(spell, lemma)
     return Step(lemma.rule, claim, uses, weights, lemma.subproofs)
 
 
@@ -169,9 +169,13 @@ def _unmarked(term: Term) -> Term:
     """Without the products of one factor, by which the search marks a term as one number."""
 
     def change(part: Term, under: int) -> Term | None:
-        return _unmarked(part.args[0]) if isinstance(part, Mul) and len(part.args) == 1 else None
+        return _unmarked(part.args[0]) if is_marked(part) else None
 
-    return replaced(term, change)
+    return replaced(term, change) if any(map(is_marked, term.walk())) else term
+
+
+def is_marked(term: Term) -> bool:
+    return type(term) is Mul and len(term.args) == 1
 
 
 def claim_of(spell: Speller, lemma: Lemma) -> Relation:

@@ -18,6 +18,7 @@ from prover.search.proofs.lemmas import (
     Lemma,
     claim_of,
     in_the_words_of,
+    is_marked,
     stated,
     steps_from,
     to_steps,
@@ -141,8 +142,7 @@ def leaves(relation: Relation) -> list[Term]:
     pending, found = [relation.right, relation.left], []
     while pending:
         part = pending.pop()
-        is_marked = isinstance(part, Mul) and len(part.args) == 1
-        if is_marked or isinstance(part, Var | Entry | Index | Call | Aggregate):
+        if is_marked(part) or isinstance(part, Var | Entry | Index | Call | Aggregate):
             found.append(part)
         else:
             pending += reversed(part.args)
