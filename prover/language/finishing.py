@@ -10,6 +10,7 @@ from prover.kernel.terms import Apply, Call, Entry, Neg, Reduce, Term, Var
 from prover.language import (
     build,
     defaults,
+    definition_domains,
     distributions,
     doubts,
     expectations,
@@ -34,7 +35,9 @@ from prover.language.sets import settle_sets
 def finish(draft: Draft) -> Statement:
     """The widest reading of the draft, whose ``guesses`` then say how it may be narrower."""
     check_counts(len(draft.claim))
+    written = draft.clauses
     draft.change(lambda clause: clause.changed(draft.definitions.expand))
+    given = list(draft.hypotheses)
     series.cut_off(draft)
     _refuse_leftovers(draft)
     _keep_to_intervals(draft)
@@ -64,6 +67,7 @@ def finish(draft: Draft) -> Statement:
     clock.remaining()
 
     doubts.refuse_doubtful(draft, statement, {layout.letter: None} | places, index_set)
+    definition_domains.refuse_uses_outside(draft.definitions, written, given, statement)
     if draft.series_end:
         series.refuse_falling_sums(statement)
     has_sets = bool(draft.sets or draft.whole_sets)

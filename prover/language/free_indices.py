@@ -119,7 +119,10 @@ def _singles_out(clause: Clause, letter: str) -> bool:
 
 
 def _is_induction(hypothesis: Clause, claim: Clause, letter: str) -> bool:
-    """Whether they are like x_k <= 1/k and x_{k+1} <= 1/(k + 1), the two ends of an induction."""
+    """Whether they are like x_k <= 1/k and x_{k+1} <= 1/(k + 1), the two ends of an induction.
+
+    They may differ in form, if the hypothesis is a bound and the claim has only its other entries.
+    """
 
     def anywhere(term: Term) -> Term:
         if (form := affine(term)) and form.letters == [letter]:
@@ -129,7 +132,14 @@ def _is_induction(hypothesis: Clause, claim: Clause, letter: str) -> bool:
     before, after = hypothesis.relation.sides, claim.relation.sides
     entries = [{x for x in y.walk() if isinstance(x, Entry)} for y in (hypothesis, claim)]
     is_shifted = len(entries[0]) == len(entries[1]) and entries[0] != entries[1]
-    return is_shifted and [*map(anywhere, before)] == [*map(anywhere, after)]
+    if is_shifted and [*map(anywhere, before)] == [*map(anywhere, after)]:
+        return True
+    own, claimed = ({x for x in found if letter in x.index.names()} for found in entries)
+    names = {x.name for x in own}
+    is_sign = any(build.literal(x) == 0 for x in before) and any(x in own for x in before)
+    is_bound = len(names) == len(own) and hypothesis.relation.op not in ("==", "!=")
+    is_elsewhere = not own & claimed and any(x.name in names for x in claimed)
+    return is_bound and is_elsewhere and not is_sign
 
 
 def _is_extreme(relation: Relation) -> bool:

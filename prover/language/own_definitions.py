@@ -1,10 +1,12 @@
 """What hypotheses define, such as ``F_k = \\sum_i m_i^k`` or ``f(x) == x*log(x)``."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from prover import clock, limits
 from prover.errors import InputError, Place, TooLargeError
+from prover.kernel.statement import Relation
 from prover.kernel.terms import Apply, Call, Entry, Term, Var
 from prover.language import build, letters, vocabulary
 from prover.language.affine import affine
@@ -30,6 +32,8 @@ class Definitions:
         self.families: set[str] = set()
         # The letters in the subscripts of a family that may be a sequence, as a_k = k^2 may.
         self.subscripts: set[str] = set()
+        # What is asked of the formals, as in "for x >= 1", by the name and the number of formals.
+        self.conditions: dict[tuple[str, int], list[Relation]] = {}
         self._known: dict[tuple[str, int], _Definition] = {}
         self._symbols_put_in = self._depth = self._uses = 0
 
@@ -59,6 +63,19 @@ class Definitions:
     def expand(self, term: Term) -> Term:
         """The term with the body of each definition in place of its uses."""
         return build.rewrite(term, self._meaning) if self else term
+
+    def required(
+        self, term: Term, around: tuple[Binder, ...]
+    ) -> Iterator[tuple[str, Relation, tuple[Binder, ...]]]:
+        """The conditions of each use, also within bodies, with its name and the indices around."""
+        for node, inner in letters.scoped(term, around):
+            name, args = self._use(node)
+            if definition := self._known.get((name, len(args))):
+                values = dict(zip(definition.formals, map(self.expand, args), strict=True))
+                put_in = partial(_with_arguments, values=values, place=node.place)
+                for condition in self.conditions.get((name, len(args)), ()):
+                    yield name, build.on_sides(condition.changed(self.expand), put_in), inner
+                yield from self.required(put_in(letters.relettered(definition.body, "#")), inner)
 
     def _use(self, term: Term) -> tuple[str, tuple[Term, ...]]:
         """The name and the arguments if the term may use a definition, and else "" and none."""

@@ -19,6 +19,10 @@ _LONGEST_LIST = 30
 _Clause = tuple[str, list[Lexeme]]
 
 
+class Attached(str):
+    """An "if" or a "for" that follows a formula with no punctuation between them."""
+
+
 def unbracket_conditions(tokens: list[Lexeme]) -> list[Lexeme]:
     r"""The tokens with "for" in place of the brackets of a condition like ``\quad (p \ge 1)``."""
     kept: list[Lexeme] = []
@@ -45,10 +49,12 @@ def clauses(tokens: list[Lexeme], end: Place) -> list[_Clause]:
         if token.type != "STOP":
             clause.append(lexeme("RELATION", "|", token.place) if token.type == "COLON" else token)
             continue
+        is_attached = token in ("if", "for")
         if clause and clause[-1].type == "_COMMA":
             clause.pop()
+            is_attached = False
         if clause:
-            found.append((str(token), []))
+            found.append((Attached(token) if is_attached else str(token), []))
         elif opener not in _CONDITIONS or token == "for all":
             found[-1] = str(token), clause
     found = [x for clause in _names_joined(found) for x in _after_bare_letters(*clause)]
@@ -110,7 +116,8 @@ def _quantifier_last(tokens: list[Lexeme], end: Place) -> list[Lexeme]:
         return tokens
     for position, token in enumerate(tokens):
         if token.type == "COLON":
-            return [*_conclusion(tokens[position + 1 :], end), *tokens[:position]]
+            conclusion = _conclusion(tokens[position + 1 :], end)
+            return [*conclusion, _stop(".", token.place), *tokens[:position]]
     return tokens
 
 
@@ -126,7 +133,12 @@ def _conclusion_first(tokens: list[Lexeme], end: Place) -> list[Lexeme]:
         # These words conclude only from conditions, and not in "A, and we have B".
         if before[0].type != "STOP" or before[-1] in ("and", "where", "with"):
             raise InputError("expected conditions such as 'for x > 0' before 'we have'", place)
-    return [*_conclusion(tokens[arrows[0] + 1 :], end), _stop("if", place), *before]
+    return [
+        *_conclusion(tokens[arrows[0] + 1 :], end),
+        _stop(".", place),
+        _stop("if", place),
+        *before,
+    ]
 
 
 def _conclusion(tokens: list[Lexeme], end: Place) -> list[Lexeme]:

@@ -1,11 +1,14 @@
 """Hypotheses in LaTeX that have the shape of a definition. Each defines, or is refused."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise, product
 
 from prover.errors import InputError
-from prover.kernel.statement import Domain, Shape
-from prover.kernel.terms import Neg, Term
+from prover.kernel.statement import Domain, Relation, Shape
+from prover.kernel.terms import Neg, Term, Var
 from prover.language import build
+from prover.language.draft import infinity
 from prover.language.latex import events, quantities
 from prover.language.latex.lowering import Lowering
 from prover.language.latex.scope import Scope
@@ -21,12 +24,13 @@ from prover.language.latex.tree import (
     inside,
     is_dots,
     labelled,
+    listed,
     name_of,
     split_power,
     unbraced,
 )
 from prover.language.letters import INFINITY
-from prover.language.parsing import Formula
+from prover.language.parsing import COMPARISONS, Formula
 from prover.language.vocabulary import is_index_letter
 
 _DOMAINS: dict[Domain, tuple[Term, str, str, Term]] = {
@@ -57,6 +61,39 @@ class Defining:
         scope = Scope(inside="sum", formals=frozenset(self.formals))
         body = lowering.term(self.meaning, scope)
         lowering.draft.definitions.define(self.name, self.formals, body, self.meaning.place)
+
+    def restrict(self, lowering: Lowering, formula: Formula[Tree]) -> None:
+        """Tells the draft of a condition on the formals, which each use must meet."""
+        key = self.name, len(self.formals)
+        for bound in self._bounds(lowering, formula):
+            # A use of a_2 says itself that the n of k <= n is large enough.
+            is_last = self.is_family and not {*bound.sides[1].names()} <= {*self.formals}
+            if not (is_last or any(map(infinity, bound.sides))):
+                lowering.draft.definitions.conditions.setdefault(key, []).append(bound)
+
+    def _bounds(self, lowering: Lowering, formula: Formula[Tree]) -> Iterator[Relation]:
+        """The comparisons in a chain, in x \\in [1, 2] or in k = 2, ..., n."""
+        scope = Scope(inside="sum", formals=frozenset(self.formals))
+        lists, relations = formula.lists, formula.relations
+        subjects = [Var(name_of(x)) for x in lists[0] if name_of(x) in self.formals]
+        if relations in (("in",), ("==",)):
+            braced = inside(lists[1][0], "\\{\\}")
+            values = listed(braced) if braced else lists[1]
+            if len(values) > 1 and not is_dots(values[0]):
+                yield from (Relation(x, ">=", lowering.term(values[0], scope)) for x in subjects)
+                if not is_dots(values[-1]):
+                    last = lowering.term(values[-1], scope)
+                    yield from (Relation(x, "<=", last) for x in subjects)
+            elif ends := events.interval(lowering, values[0], scope):
+                for x in subjects:
+                    yield from (Relation(ends[0], ends[1], x), Relation(x, ends[2], ends[3]))
+        elif not any(map(is_dots, formula.items)):
+            for sides, op in zip(pairwise(lists), relations, strict=False):
+                for left, right in product(*sides) if op in COMPARISONS else ():
+                    if {*self.formals} & {*left.letters(), *right.letters()}:
+                        yield Relation(
+                            lowering.term(left, scope), str(op), lowering.term(right, scope)
+                        )
 
 
 def defining(formula: Formula[Tree], lowering: Lowering) -> Defining | None:

@@ -7,6 +7,7 @@ from prover.kernel.terms import Term, Var
 from prover.language import free_indices, guesses, letters, vocabulary
 from prover.language.draft import Draft
 from prover.language.latex import limits
+from prover.language.latex.clauses import Attached
 from prover.language.latex.conditions import Conditions
 from prover.language.latex.defining import declared_function, defining
 from prover.language.latex.grammar import Phrase
@@ -45,10 +46,10 @@ class LatexTexts:
         self._conditions = Conditions(self._lowering)
         self._quantifiers = Quantifiers(draft, found)
         self._settled = [part for part in parts if declared_function(self._lowering, part)]
-        definitions = [(part, x) for part in parts if (x := defining(part, self._lowering))]
-        for _, definition in definitions:
+        self._definitions = [(part, x) for part in parts if (x := defining(part, self._lowering))]
+        for _, definition in self._definitions:
             definition.announce(self._lowering)
-        for part, definition in definitions:
+        for part, definition in self._definitions:
             definition.define(self._lowering)
             self._settled.append(part)
 
@@ -73,6 +74,7 @@ class LatexTexts:
         formals = {
             x for part in written if part not in parts for x in part.formula.items[0].letters()
         }
+        self._restrict_definitions(written, in_claim)
         indices, quantifiers = self._quantifiers.among(parts, in_claim)
         start, declared = len(draft.hypotheses), len(draft.declared_entries)
         for part in parts:
@@ -83,8 +85,10 @@ class LatexTexts:
             if in_claim:
                 self._refuse_second_claim(part)
                 self._doubt_every_value(part)
+                if position := written.index(part):
+                    self._refuse_inner_case(written[position - 1], part)
             elif len(parts) > 1 and not (is_on_entries and part.opener != "if"):
-                self._refuse_implication(part)
+                self._refuse_implication(part, parts)
             if part.formula.relations or part.opener != "for all":
                 self._conditions.take(part.formula)
             else:
@@ -112,6 +116,38 @@ class LatexTexts:
         clauses = draft.hypotheses[start:] + (draft.claim if in_claim else [])
         if not (any(clause.over for clause in clauses) or free_indices.is_whole_range(over)):
             raise free_indices.unused(over, quantifiers[0].formula.items[0].place)
+
+    def _restrict_definitions(self, written: list[Phrase], in_claim: bool) -> None:
+        """Gives each definition the conditions on its formals that follow it in its text.
+
+        Those before the first definition go to it, unless they may be about the claim's letters.
+        """
+        defined = [
+            next((x for formula, x in self._definitions if formula == part.formula), None)
+            for part in written
+        ]
+        last = next(filter(None, defined), None)
+        if last and in_claim and self._quantifiers.in_claim.intersection(last.formals):
+            last = None
+        for part, definition in zip(written, defined, strict=True):
+            if definition:
+                last = definition
+            elif in_claim and part.opener not in RESTRICTING:
+                last = None
+            elif last and {*last.formals} & outside_sums(part):
+                if not self._quantifiers.has_entries(part):
+                    last.restrict(self._lowering, part.formula)
+
+    def _refuse_inner_case(self, before: Phrase, part: Phrase) -> None:
+        """Refuses "claim where A if B", which may suppose A only in the case B."""
+        if not isinstance(part.opener, Attached) or before.opener not in ("where", "with", "if"):
+            return
+        relations = {*before.formula.relations}
+        if before.formula in self._settled or any(x.type == "WORD" for x in relations):
+            return
+        if part.opener == "if" or not (relations == {"=="} or _is_domain(part, [before])):
+            message = "this may be a condition of the claim, or of the relation before it; "
+            raise InputError(message + "for the claim, write 'and'", part.formula.items[0].place)
 
     def _refuse_unclear_reach(
         self,
@@ -148,7 +184,7 @@ class LatexTexts:
             names -= self._quantifiers.in_claim | draft.stated_roles | {"n"}
             draft.guesses += map(guesses.of_dummy, sorted(names))
 
-    def _refuse_implication(self, part: Phrase) -> None:
+    def _refuse_implication(self, part: Phrase, parts: list[Phrase]) -> None:
         """Refuses "if" within a hypothesis, and "for t > 0" unless the claim has that t."""
         place = part.formula.items[0].place
         if part.opener == "if":
@@ -157,6 +193,9 @@ class LatexTexts:
             names = set(map(name_of, part.formula.items)) - {"", "n"}
             if part.opener == "for all" or not names <= self._quantifiers.in_claim:
                 raise vocabulary.outside("hypotheses about all values of a number", place)
+            others = [x for x in parts if x.opener not in RESTRICTING]
+            if others and not _is_domain(part, others):
+                raise vocabulary.outside("implications within hypotheses", place)
 
     def _refuse_second_claim(self, part: Phrase) -> None:
         """Refuses a formula after the claim, unless it is a domain such as 0 < x < 1."""
@@ -186,12 +225,18 @@ def _separated(text: Text) -> list[Phrase]:
             and parts
             and parts[-1].opener in (*RESTRICTING, "where", "with", ";")
         ):
-            opener = parts[-1].opener
+            opener = str(parts[-1].opener)  # What "and" joins is not itself attached.
         first, *others = separate(phrase.formula, item_kind)
         # In "for all i = 1..n, x_i > 0" the relation comes last.
-        later = "" if opener == "for all" and len(text) == 1 else opener
+        later = "" if opener == "for all" and len(text) == 1 else str(opener)
         parts += [Phrase(opener, first), *(Phrase(later, x) for x in others)]
     return parts
+
+
+def _is_domain(part: Phrase, others: list[Phrase]) -> bool:
+    """Whether it is on letters of the others, as in "q = p/(p - 1) for p > 1", and not a case."""
+    used = {"n", *(x for other in others for item in other.formula.items for x in item.letters())}
+    return any(used.issuperset(x.letters()) for x in part.formula.items if x.letters())
 
 
 def _under(clause: Clause, over: tuple[Binder, ...]) -> Clause:
