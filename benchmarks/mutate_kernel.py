@@ -82,6 +82,8 @@ HARMLESS = {
     "substitution.values_from: x.op == fact.op == '<=' -> (fact.op == '<=')": "x is checked too",
     "cases.case_context: not atom.signed -> (True)": "its one atom is a sign, and never 0",
     "meaning.product: scale == 1 -> (False)": "it only saves a multiplication",
+    "meaning.signed: sign == 1 -> (False)": "it only saves a multiplication",
+    "inference._learn_nonzero: doubtful -> (True)": "it only saves work",
     "meaning._expand_term: raise TooLargeError(_TOO_MANY_PRODUCTS) -> pass": "it is a cache",
     "real_arithmetic._answer: raise _GaveUpError -> pass": "giving up still shows nothing",
     "region.holds: (value, op) not in self._known -> (True)": "it is a cache",
