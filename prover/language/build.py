@@ -138,3 +138,8 @@ def both_ways(relation: Relation) -> tuple[tuple[Term, Term], tuple[Term, Term]]
     """Its sides with the smaller first, and then with the larger first."""
     small, big = relation.sides
     return (small, big), (big, small)
+
+
+def is_marked(term: Term) -> bool:
+    """Whether it is a product of one factor, which marks a term to be kept whole."""
+    return isinstance(term, Mul) and len(term.args) == 1

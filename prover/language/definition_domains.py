@@ -17,7 +17,7 @@ from prover.kernel.terms import Add, Apply, Entry, Inv, Mul, Neg, Number, Pow, R
 from prover.language import build, letters, vocabulary
 from prover.language.letters import Binder, Clause
 from prover.language.own_definitions import Definitions
-from prover.language.printing import show
+from prover.language.printing import show, show_relation
 
 _SAMPLES = 400
 _OPERATIONS: dict[object, Callable[..., float]] = {
@@ -50,8 +50,7 @@ def refuse_uses_outside(
                 facts = [*known, *_ranges(around)]
                 sampler = _Sampler(read, whole | {letter for letter, _ in around})
                 if condition not in facts and sampler.may_fail(condition, facts):
-                    written_out = f"{show(condition.left)} {condition.op} {show(condition.right)}"
-                    message = f"the definition of {name} needs {written_out} here, "
+                    message = f"the definition of {name} needs {show_relation(condition)} here, "
                     raise InputError(message + "which the hypotheses don't give", term.place)
 
 
@@ -75,10 +74,10 @@ class _Sampler:
 
     def may_fail(self, condition: Relation, facts: list[Relation]) -> bool:
         """Whether it fails at a sample. If none can be tried, only a sign is taken on trust."""
-        names = {*condition.names()}
-        for _ in facts:
-            names.update(*(x.names() for x in facts if names.intersection(x.names())))
-        facts = [x for x in facts if names.intersection(x.names())]
+        names, groups = {*condition.names()}, [{*x.names()} for x in facts]
+        while tied := [group for group in groups if group & names and not group <= names]:
+            names.update(*tied)
+        facts = [x for x, group in zip(facts, groups, strict=True) if group & names]
         numbers = {x.value for y in (condition, *facts) for x in y.walk() if isinstance(x, Number)}
         with suppress(OverflowError):
             self._pool += [float(x) * factor for x in sorted(numbers) for factor in (0.9, 1, 1.1)]

@@ -92,8 +92,7 @@ class Notation:
 
         Putting in a sealed value or a place must not change which, as Coq compares the texts.
         """
-        is_sealed = any(isinstance(part, Mul) and len(part.args) == 1 for part in exponent.walk())
-        if is_sealed or exponent.free:
+        if any(map(build.is_marked, exponent.walk())) or exponent.free:
             return None
         value = self.context.rational(exponent)
         return None if value is None else fixed(value)

@@ -13,7 +13,8 @@ from prover.kernel.derivation import check_step
 from prover.kernel.ratios import Exponent, Ratio
 from prover.kernel.statement import Relation
 from prover.kernel.steps import Step, Subproof
-from prover.kernel.terms import Mul, Term, replaced
+from prover.kernel.terms import Term, replaced
+from prover.language.build import is_marked
 from prover.language.parameters import spell_number
 from prover.language.spelling import Speller
 
@@ -172,10 +173,6 @@ def _unmarked(term: Term) -> Term:
         return _unmarked(part.args[0]) if is_marked(part) else None
 
     return replaced(term, change) if any(map(is_marked, term.walk())) else term
-
-
-def is_marked(term: Term) -> bool:
-    return type(term) is Mul and len(term.args) == 1
 
 
 def claim_of(spell: Speller, lemma: Lemma) -> Relation:

@@ -18,7 +18,6 @@ from prover.search.proofs.lemmas import (
     Lemma,
     claim_of,
     in_the_words_of,
-    is_marked,
     stated,
     steps_from,
     to_steps,
@@ -142,7 +141,7 @@ def leaves(relation: Relation) -> list[Term]:
     pending, found = [relation.right, relation.left], []
     while pending:
         part = pending.pop()
-        if is_marked(part) or isinstance(part, Var | Entry | Index | Call | Aggregate):
+        if build.is_marked(part) or isinstance(part, Var | Entry | Index | Call | Aggregate):
             found.append(part)
         else:
             pending += reversed(part.args)
